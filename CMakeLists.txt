@@ -1,0 +1,38 @@
+cmake_minimum_required(VERSION 3.20)
+
+file(STRINGS include/ctrf/ctrf.h version_line REGEX "^#define CTRF_VERSION ")
+string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version_line}")
+project(ctrf VERSION ${version} LANGUAGES C
+        DESCRIPTION "Conditional Topic Random Fields: predict and explain ratings by topic")
+
+option(CTRF_TOOLS "Build the ctrf command and the other tools" ON)
+option(CTRF_TESTS "Build the tests and examples" OFF)
+option(CTRF_WERROR "Treat warnings as errors" OFF)
+set(CTRF_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or thread")
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+add_compile_definitions(_GNU_SOURCE)
+add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes $<$<BOOL:${CTRF_WERROR}>:-Werror>)
+if(CTRF_SANITIZE)
+  add_compile_options(-fsanitize=${CTRF_SANITIZE} -fno-sanitize-recover=all -g)
+  add_link_options(-fsanitize=${CTRF_SANITIZE})
+endif()
+
+include(GNUInstallDirs)
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+
+add_subdirectory(lib)
+add_subdirectory(pkgconfig)
+if(CTRF_TOOLS)
+  add_subdirectory(tools)
+endif()
+if(CTRF_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,394 @@
+/* ctrf: Conditional Topic Random Fields (Zhu and Xing, ICML 2010).
+ *
+ * This header is the whole public API and its reference. It is valid C99 and C++.
+ *
+ * Conventions
+ * - A call that can fail returns a status and, if `error` is not NULL, describes the failure there.
+ *   After a failure its arguments are as they were and any handle it would have made is NULL.
+ * - A getter never fails: for a NULL handle or an index out of range it gives 0, NULL or NaN. A
+ *   pointer from a getter belongs to the handle, and lasts until the handle changes or is freed.
+ * - Text is UTF-8 with a length, and may hold any bytes. Names, keys and paths end with NUL.
+ * - Indices start at 0, in messages too. Matrices are flat, row after row.
+ * - Any number of threads may use one handle through const pointers. A call that takes a non-const
+ *   handle needs it alone. Callbacks run on the thread that made the call.
+ * - The library never prints, exits, installs a handler or changes a process-wide setting.
+ */
+#ifndef CTRF_CTRF_H
+#define CTRF_CTRF_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define CTRF_API __attribute__((visibility("default")))
+
+#define CTRF_VERSION "0.1.0"
+
+/* The version of the library that is running. */
+CTRF_API const char *ctrf_version(void);
+
+/* ---- Errors ---------------------------------------------------------------------------------- */
+
+typedef int32_t ctrf_status_t;
+enum {
+    CTRF_OK = 0,
+    CTRF_ERROR_ARGUMENT = 1,  /* NULL, a bad option, or a call in the wrong state */
+    CTRF_ERROR_INPUT = 2,     /* documents or responses that cannot be used */
+    CTRF_ERROR_LIMIT = 3,     /* input past a limit below */
+    CTRF_ERROR_MEMORY = 4,    /* no memory, or no thread, to be had */
+    CTRF_ERROR_IO = 5,        /* a file could not be read or written */
+    CTRF_ERROR_FORMAT = 6,    /* not a model, or a damaged one */
+    CTRF_ERROR_VERSION = 7,   /* a model in a newer format */
+    CTRF_ERROR_CANCELLED = 8, /* the progress callback asked to stop */
+    CTRF_ERROR_CALLBACK = 9,  /* a source or cluster callback failed, or another rank did */
+    CTRF_ERROR_NUMERIC = 10   /* the fit reached values that are not finite */
+};
+
+/* Owned by the caller, and written only on failure. Its layout never changes. */
+typedef struct ctrf_error {
+    ctrf_status_t status;
+    char message[508]; /* the place, the value and the rule */
+} ctrf_error_t;
+
+/* A few words on a status. */
+CTRF_API const char *ctrf_status_name(ctrf_status_t status);
+
+#define CTRF_MAX_TOPICS 1024
+#define CTRF_MAX_FEATURES 4096 /* distinct feature names */
+#define CTRF_MAX_OUTPUTS 1024  /* responses, or classes */
+#define CTRF_MAX_DOCUMENTS 2147483647
+#define CTRF_MAX_DOCUMENT_BYTES 16777216
+#define CTRF_MAX_DOCUMENT_TOKENS 1048576
+#define CTRF_MAX_DOCUMENT_CELLS 67108864 /* a document's tokens times topics, or times features */
+
+typedef struct ctrf_options ctrf_options_t;
+typedef struct ctrf_corpus ctrf_corpus_t;
+typedef struct ctrf_model ctrf_model_t;
+typedef struct ctrf_result ctrf_result_t;
+typedef struct ctrf_figures ctrf_figures_t;
+
+/* ---- Options --------------------------------------------------------------------------------- */
+
+/* Wherever a call takes options, NULL means the defaults. */
+CTRF_API ctrf_status_t ctrf_options_create(ctrf_options_t **options, ctrf_error_t *error);
+CTRF_API void ctrf_options_free(ctrf_options_t *options);
+
+/* An unknown key or a value out of range is an error. Numbers use a decimal point in any locale.
+ * "preset" changes the defaults of other keys, never a value that was set. */
+CTRF_API ctrf_status_t ctrf_options_set(ctrf_options_t *options, const char *key, const char *value,
+                                        ctrf_error_t *error);
+
+/* The table of options, for help texts and bindings. */
+enum {
+    CTRF_OPTION_KEY = 0,
+    CTRF_OPTION_TYPE = 1,  /* "integer", "real", "boolean", "choice" or "text" */
+    CTRF_OPTION_RANGE = 2, /* "1..1024", "default|paper", or "" */
+    CTRF_OPTION_DEFAULT = 3,
+    CTRF_OPTION_PAPER_DEFAULT = 4, /* the default under preset "paper" */
+    CTRF_OPTION_HELP = 5
+};
+CTRF_API size_t ctrf_option_count(void);
+CTRF_API const char *ctrf_option_describe(size_t option, int32_t field);
+
+/* Called several times a second during long calls. `stage` says what is under way and `fraction`
+ * estimates the share of the whole call that is done. Return nonzero to cancel. */
+typedef int32_t (*ctrf_progress_fn)(void *user, const char *stage, double fraction);
+CTRF_API ctrf_status_t ctrf_options_set_progress(ctrf_options_t *options, ctrf_progress_fn progress,
+                                                 void *user, ctrf_error_t *error);
+
+/* Starts fits from `model`, which must outlive them; NULL starts afresh. Words and features are
+ * matched by name, new ones are taken in, and topics keep their number and names. Options that are
+ * not set take the values that `model` was fitted with. A model written by the option "checkpoint"
+ * resumes its fit. */
+CTRF_API ctrf_status_t ctrf_options_set_start(ctrf_options_t *options, const ctrf_model_t *model,
+                                              ctrf_error_t *error);
+
+/* One fit over several processes: each calls the same fit function with the same options on its own
+ * documents, and each receives the same model. If one fails or cancels, all return an error.
+ * Both callbacks return 0 on success. `allreduce` replaces `count` floats (`width` 4) or doubles
+ * (`width` 8) by their sums over all ranks. `allgather` puts each rank's `bytes` bytes into
+ * `received`, in the order of ranks. No call moves more than 2^30 bytes from one rank. */
+typedef int32_t (*ctrf_allreduce_fn)(void *user, void *values, size_t count, size_t width);
+typedef int32_t (*ctrf_allgather_fn)(void *user, const void *sent, size_t bytes, void *received);
+CTRF_API ctrf_status_t ctrf_options_set_cluster(ctrf_options_t *options, int32_t rank, int32_t size,
+                                                ctrf_allreduce_fn allreduce,
+                                                ctrf_allgather_fn allgather, void *user,
+                                                ctrf_error_t *error);
+
+/* ---- Documents ------------------------------------------------------------------------------- */
+
+/* A corpus copies what it is given. Add a document, then its features and responses. */
+CTRF_API ctrf_status_t ctrf_corpus_create(ctrf_corpus_t **corpus, ctrf_error_t *error);
+CTRF_API void ctrf_corpus_free(ctrf_corpus_t *corpus);
+
+/* Removes the documents and keeps the memory, so that a reused corpus allocates nothing. */
+CTRF_API void ctrf_corpus_clear(ctrf_corpus_t *corpus);
+CTRF_API size_t ctrf_corpus_size(const ctrf_corpus_t *corpus);
+
+/* A corpus that is read piece by piece, for fits larger than memory; only the fit functions take
+ * one. `read` adds the next few documents (a thousand is a good number) to the empty `batch`, and
+ * none at the end. `rewind` is called before each pass. Every pass must give the same documents.
+ * Both return 0 on success. */
+typedef int32_t (*ctrf_read_fn)(void *user, ctrf_corpus_t *batch);
+typedef int32_t (*ctrf_rewind_fn)(void *user);
+CTRF_API ctrf_status_t ctrf_corpus_create_streamed(ctrf_read_fn read, ctrf_rewind_fn rewind,
+                                                   void *user, ctrf_corpus_t **corpus,
+                                                   ctrf_error_t *error);
+
+/* One document of raw text. */
+CTRF_API ctrf_status_t ctrf_corpus_add_text(ctrf_corpus_t *corpus, const char *text, size_t length,
+                                            ctrf_error_t *error);
+
+/* `count` documents: text i is bytes[offsets[i]] up to bytes[offsets[i + 1]]. */
+CTRF_API ctrf_status_t ctrf_corpus_add_texts(ctrf_corpus_t *corpus, const char *bytes,
+                                             const size_t *offsets, size_t count,
+                                             ctrf_error_t *error);
+
+/* One document of the caller's own `count` tokens, laid out like texts above. A nonzero
+ * sentence_starts[i] opens a sentence at token i; NULL makes one sentence. Case folding, stop words
+ * and the minimum count apply as they do to text; the built-in English features do not. */
+CTRF_API ctrf_status_t ctrf_corpus_add_tokens(ctrf_corpus_t *corpus, const char *bytes,
+                                              const size_t *offsets, const uint8_t *sentence_starts,
+                                              size_t count, ctrf_error_t *error);
+
+/* One bag of words: word i occurs occurrences[i] times. It has no links and no bigrams. */
+CTRF_API ctrf_status_t ctrf_corpus_add_counts(ctrf_corpus_t *corpus, const char *bytes,
+                                              const size_t *offsets, const uint32_t *occurrences,
+                                              size_t count, ctrf_error_t *error);
+
+enum {
+    CTRF_FEATURE_TOKEN = 0,   /* one value a token */
+    CTRF_FEATURE_LINK = 1,    /* one value a token, for its link to the next in the sentence */
+    CTRF_FEATURE_DOCUMENT = 2 /* one value */
+};
+
+/* Gives the newest document a feature. Token and link features need ctrf_corpus_add_tokens, and 0
+ * means absent. A document without some document feature counts as average in it (as 0 if the
+ * feature is only ever 0 or 1). Values must be finite; the fit standardises them. */
+CTRF_API ctrf_status_t ctrf_corpus_add_feature(ctrf_corpus_t *corpus, int32_t kind,
+                                               const char *name, const float *values, size_t count,
+                                               ctrf_error_t *error);
+
+/* Sets the response `name` of `count` documents from `first` on; NaN means missing. Several names
+ * make several responses. A corpus has responses or labels, not both. */
+CTRF_API ctrf_status_t ctrf_corpus_set_responses(ctrf_corpus_t *corpus, const char *name,
+                                                 size_t first, const double *values, size_t count,
+                                                 ctrf_error_t *error);
+
+/* Sets a document's class. */
+CTRF_API ctrf_status_t ctrf_corpus_set_label(ctrf_corpus_t *corpus, size_t document,
+                                             const char *label, ctrf_error_t *error);
+
+/* Makes a corpus of the tokens, features and links that the library sees, under the settings of
+ * `model` or, if that is NULL, of `options`. Stop words are left out unless the readout reads
+ * them. Responses and labels are not copied; with them, it fits like the original. */
+CTRF_API ctrf_status_t ctrf_corpus_annotate(const ctrf_corpus_t *corpus, const ctrf_model_t *model,
+                                            const ctrf_options_t *options,
+                                            ctrf_corpus_t **annotated, ctrf_error_t *error);
+
+/* Reading back a document of tokens. A document of raw text has none until it is annotated. */
+CTRF_API size_t ctrf_corpus_token_count(const ctrf_corpus_t *corpus, size_t document);
+CTRF_API const char *ctrf_corpus_token(const ctrf_corpus_t *corpus, size_t document, size_t token,
+                                       size_t *length);
+CTRF_API const uint8_t *ctrf_corpus_sentence_starts(const ctrf_corpus_t *corpus, size_t document);
+CTRF_API size_t ctrf_corpus_feature_count(const ctrf_corpus_t *corpus, size_t document);
+
+/* The values of the document's feature number `feature`, with its name and kind. */
+CTRF_API const float *ctrf_corpus_feature(const ctrf_corpus_t *corpus, size_t document,
+                                          size_t feature, const char **name, int32_t *kind);
+
+/* ---- Fitting --------------------------------------------------------------------------------- */
+
+/* By maximum likelihood; unsupervised if the corpus has no responses or labels. The same documents,
+ * options and seed give the same model, byte for byte, at any number of threads. */
+CTRF_API ctrf_status_t ctrf_fit_mle(const ctrf_corpus_t *corpus, const ctrf_options_t *options,
+                                    ctrf_model_t **model, ctrf_error_t *error);
+
+/* By max-margin learning, which needs responses or labels. */
+CTRF_API ctrf_status_t ctrf_fit_maxmargin(const ctrf_corpus_t *corpus,
+                                          const ctrf_options_t *options, ctrf_model_t **model,
+                                          ctrf_error_t *error);
+
+/* ---- Models ---------------------------------------------------------------------------------- */
+
+/* A model never changes. Below, K is its number of topics and O its number of outputs. */
+CTRF_API void ctrf_model_free(ctrf_model_t *model);
+
+/* Saving is atomic and durable: the path holds the old file or the new one, whole. */
+CTRF_API ctrf_status_t ctrf_model_save(const ctrf_model_t *model, const char *path,
+                                       ctrf_error_t *error);
+CTRF_API ctrf_status_t ctrf_model_load(const char *path, ctrf_model_t **model, ctrf_error_t *error);
+
+/* The same bytes in memory. `capacity` must be at least ctrf_model_saved_size. */
+CTRF_API size_t ctrf_model_saved_size(const ctrf_model_t *model);
+CTRF_API ctrf_status_t ctrf_model_save_memory(const ctrf_model_t *model, void *bytes,
+                                              size_t capacity, ctrf_error_t *error);
+CTRF_API ctrf_status_t ctrf_model_load_memory(const void *bytes, size_t size, ctrf_model_t **model,
+                                              ctrf_error_t *error);
+
+/* The value that an option had in the fit, as text. NULL for an option that leaves no trace in the
+ * model, such as "threads". */
+CTRF_API const char *ctrf_model_option(const ctrf_model_t *model, const char *key);
+
+CTRF_API size_t ctrf_model_topic_count(const ctrf_model_t *model);
+/* The name given by the option "seed_words", or "". */
+CTRF_API const char *ctrf_model_topic_name(const ctrf_model_t *model, size_t topic);
+/* K mean shares in the training documents. */
+CTRF_API const float *ctrf_model_topic_shares(const ctrf_model_t *model);
+/* K mean effects (see ctrf_result_effects) on one output in the training documents. */
+CTRF_API const float *ctrf_model_topic_effects(const ctrf_model_t *model, size_t output);
+
+/* The words that topics are made of, most frequent first. `length` may be NULL; NUL follows. */
+CTRF_API size_t ctrf_model_word_count(const ctrf_model_t *model);
+CTRF_API const char *ctrf_model_word(const ctrf_model_t *model, size_t word, size_t *length);
+/* For each word, its occurrences in the training documents. */
+CTRF_API const float *ctrf_model_word_frequencies(const ctrf_model_t *model);
+/* Words by K: the probability of each word in each topic. */
+CTRF_API const float *ctrf_model_word_probabilities(const ctrf_model_t *model);
+
+enum {
+    CTRF_RANK_PROBABLE = 0,
+    CTRF_RANK_DISTINCTIVE = 1, /* probable here and rare in other topics */
+    CTRF_RANK_PRAISING = 2,    /* raises the output most */
+    CTRF_RANK_DAMNING = 3      /* lowers it most */
+};
+
+/* Writes up to `capacity` word numbers, best first, and their number to `found`. `output` matters
+ * to the last two rankings, which need a model with word weights or learned polarity. */
+CTRF_API ctrf_status_t ctrf_model_top_words(const ctrf_model_t *model, size_t topic,
+                                            int32_t ranking, size_t output, uint32_t *words,
+                                            size_t capacity, size_t *found, ctrf_error_t *error);
+
+/* Feature 0 is "default", which is 1 on every token. */
+CTRF_API size_t ctrf_model_feature_count(const ctrf_model_t *model);
+CTRF_API const char *ctrf_model_feature_name(const ctrf_model_t *model, size_t feature);
+/* A CTRF_FEATURE_ value, or -1. */
+CTRF_API int32_t ctrf_model_feature_kind(const ctrf_model_t *model, size_t feature);
+/* The Gaussian prior of a standardised feature's weights: K means, and K by K covariances. */
+CTRF_API const float *ctrf_model_feature_mean(const ctrf_model_t *model, size_t feature);
+CTRF_API const float *ctrf_model_feature_covariance(const ctrf_model_t *model, size_t feature);
+
+enum { CTRF_TASK_UNSUPERVISED = 0, CTRF_TASK_REGRESSION = 1, CTRF_TASK_CLASSES = 2 };
+CTRF_API int32_t ctrf_model_task(const ctrf_model_t *model);
+
+/* One output for each response, in the order first seen, or for each class, sorted by label. */
+CTRF_API size_t ctrf_model_output_count(const ctrf_model_t *model);
+CTRF_API const char *ctrf_model_output_name(const ctrf_model_t *model, size_t output);
+CTRF_API double ctrf_model_intercept(const ctrf_model_t *model, size_t output);
+/* The K weights of the topic shares in an output's score: the paper's eta. */
+CTRF_API const float *ctrf_model_topic_weights(const ctrf_model_t *model, size_t output);
+/* The response that follows from a score, on the user's scale. */
+CTRF_API double ctrf_model_link(const ctrf_model_t *model, size_t output, double score);
+
+/* How the fit went: "documents", "rounds", "heldout_documents", "heldout_objective" (per word),
+ * and "heldout_r2" for each response or "heldout_accuracy". Owned by the model. */
+CTRF_API const ctrf_figures_t *ctrf_model_figures(const ctrf_model_t *model);
+
+enum {
+    CTRF_STOP_CONVERGED = 0, /* the held-out score stopped improving */
+    CTRF_STOP_MAX_ROUNDS = 1,
+    CTRF_STOP_CHECKPOINT = 2 /* not finished: good only as the start of a fit */
+};
+CTRF_API int32_t ctrf_model_stop_reason(const ctrf_model_t *model);
+
+/* Sentences for the user if the fit learned nothing or its topics collapsed; "" if all is well. */
+CTRF_API const char *ctrf_model_warning(const ctrf_model_t *model);
+
+/* ---- Inference ------------------------------------------------------------------------------- */
+
+/* A result is also the workspace of inference. Keep one for each calling thread: once it has seen
+ * documents as large, inference on one thread allocates nothing. */
+CTRF_API ctrf_status_t ctrf_result_create(ctrf_result_t **result, ctrf_error_t *error);
+CTRF_API void ctrf_result_free(ctrf_result_t *result);
+
+/* Fills `result` with one entry for each of the D documents, in order. A document scores the same
+ * alone or in a batch; its responses are not read. One that cannot be read gets a status of its own
+ * and the result of an empty document, and the call succeeds. After a failure `result` is empty.
+ * The options that matter are "threads", "detail", "interval" and the progress callback. */
+CTRF_API ctrf_status_t ctrf_infer(const ctrf_model_t *model, const ctrf_corpus_t *corpus,
+                                  const ctrf_options_t *options, ctrf_result_t *result,
+                                  ctrf_error_t *error);
+
+CTRF_API size_t ctrf_result_size(const ctrf_result_t *result);
+/* D statuses, and what went wrong with one document, or "". */
+CTRF_API const ctrf_status_t *ctrf_result_statuses(const ctrf_result_t *result);
+CTRF_API const char *ctrf_result_message(const ctrf_result_t *result, size_t document);
+/* D counts of the words that the model knows. At 0 the rest is only the model's prior. */
+CTRF_API const uint32_t *ctrf_result_known_words(const ctrf_result_t *result);
+/* D by K topic shares. */
+CTRF_API const float *ctrf_result_topics(const ctrf_result_t *result);
+/* D values of the variational objective. Compare models by ctrf_evaluate, never by this. */
+CTRF_API const double *ctrf_result_objectives(const ctrf_result_t *result);
+
+/* D by O: each response on the user's scale, or each class's probability. */
+CTRF_API const double *ctrf_result_predictions(const ctrf_result_t *result);
+/* D numbers of the most probable class; NULL for other tasks. */
+CTRF_API const uint32_t *ctrf_result_classes(const ctrf_result_t *result);
+/* D by O by 2: the ends of each response's prediction interval; NULL for other tasks. */
+CTRF_API const double *ctrf_result_intervals(const ctrf_result_t *result);
+/* D by O scores. A response is ctrf_model_link of its score; probabilities are their softmax. */
+CTRF_API const double *ctrf_result_scores(const ctrf_result_t *result);
+/* D by O by K: with the intercept, an output's K contributions add up to its score. */
+CTRF_API const double *ctrf_result_contributions(const ctrf_result_t *result);
+/* D by O by K: the contributions in the response's own units, such as stars. They add up to the
+ * prediction less the link of the intercept. For classes they equal the contributions. */
+CTRF_API const double *ctrf_result_effects(const ctrf_result_t *result);
+
+/* With "detail" at "tokens" or "full": one document's N tokens and S sentences. A span is the byte
+ * offsets of a start and an end in the text; for own tokens, in their bytes laid end to end. */
+CTRF_API size_t ctrf_result_token_count(const ctrf_result_t *result, size_t document);
+CTRF_API const uint32_t *ctrf_result_token_spans(const ctrf_result_t *result, size_t document);
+/* N most probable topics. A stop word or rare word follows the nearest modelled word. */
+CTRF_API const uint32_t *ctrf_result_token_topics(const ctrf_result_t *result, size_t document);
+/* N by O; over the tokens they add up to the score less the intercept. */
+CTRF_API const float *ctrf_result_token_contributions(const ctrf_result_t *result, size_t document);
+CTRF_API size_t ctrf_result_sentence_count(const ctrf_result_t *result, size_t document);
+CTRF_API const uint32_t *ctrf_result_sentence_spans(const ctrf_result_t *result, size_t document);
+CTRF_API const uint32_t *ctrf_result_sentence_topics(const ctrf_result_t *result, size_t document);
+/* S by O. */
+CTRF_API const float *ctrf_result_sentence_contributions(const ctrf_result_t *result,
+                                                         size_t document);
+
+/* With "detail" at "full": N by K topic posteriors, and for each of the model's features the K
+ * posterior means of its weights in this document. */
+CTRF_API const float *ctrf_result_token_posteriors(const ctrf_result_t *result, size_t document);
+CTRF_API const float *ctrf_result_feature_weights(const ctrf_result_t *result, size_t document);
+
+/* A topic's best sentences in a result with token detail, under CTRF_RANK_PRAISING, _DAMNING or
+ * _PROBABLE (the most typical). Writes up to `capacity` pairs of a document and a sentence. */
+CTRF_API ctrf_status_t ctrf_result_top_sentences(const ctrf_result_t *result, size_t topic,
+                                                 int32_t ranking, size_t output, uint32_t *pairs,
+                                                 size_t capacity, size_t *found,
+                                                 ctrf_error_t *error);
+
+/* ---- Evaluation ------------------------------------------------------------------------------ */
+
+/* Scores a model on documents that it was not fitted to:
+ * - "documents", and for each response that they have "r2", "rmse", "trivial_rmse" (predicting the
+ *   training mean) and "coverage" (of the intervals), on the log scale under "log_response";
+ * - for classes, "accuracy" and "trivial_accuracy" (the commonest training class);
+ * - "npmi" and "diversity" of each topic's ten most probable words;
+ * - "completion": the log-likelihood per word of every second sentence given the others, and
+ *   "trivial_completion", that of word frequencies alone. */
+CTRF_API ctrf_status_t ctrf_evaluate(const ctrf_model_t *model, const ctrf_corpus_t *corpus,
+                                     const ctrf_options_t *options, ctrf_figures_t **figures,
+                                     ctrf_error_t *error);
+
+/* A list of named numbers. A figure that the data cannot give is left out. */
+CTRF_API void ctrf_figures_free(ctrf_figures_t *figures);
+CTRF_API size_t ctrf_figures_count(const ctrf_figures_t *figures);
+CTRF_API const char *ctrf_figures_name(const ctrf_figures_t *figures, size_t figure);
+/* The output that a figure is about, or -1 if it is about the whole model. */
+CTRF_API int32_t ctrf_figures_output(const ctrf_figures_t *figures, size_t figure);
+CTRF_API double ctrf_figures_value(const ctrf_figures_t *figures, size_t figure);
+/* The value with this name and output, or NaN. */
+CTRF_API double ctrf_figures_find(const ctrf_figures_t *figures, const char *name, int32_t output);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,43 @@
+#include "base/error.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+const char *ctrf_version(void) {
+    return CTRF_VERSION;
+}
+
+const char *ctrf_status_name(ctrf_status_t status) {
+    static const char *const names[] = {
+        "success",       "bad argument",      "bad input",       "past a limit",
+        "out of memory", "file error",        "damaged model",   "newer model format",
+        "cancelled",     "a callback failed", "numeric failure",
+    };
+    return status >= 0 && status <= CTRF_ERROR_NUMERIC ? names[status] : "unknown status";
+}
+
+void ctrf_describe(ctrf_error_t *error, ctrf_status_t status, const char *format, ...) {
+    if (!error)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    error->status = status;
+    (void)vsnprintf(error->message, sizeof error->message, format, arguments);
+    va_end(arguments);
+}
+
+void ctrf_describe_errno(ctrf_error_t *error, const char *action, const char *path) {
+    char buffer[128];
+    const char *cause = strerror_r(errno, buffer, sizeof buffer);
+    ctrf_describe(error, CTRF_ERROR_IO, "cannot %s '%.300s': %s", action, path, cause);
+}
+
+ctrf_status_t ctrf_in_document(ctrf_status_t status, size_t document, ctrf_error_t *error) {
+    if (status != CTRF_OK && error) {
+        ctrf_error_t cause = *error;
+        ctrf_describe(error, status, "document %zu: %s", document, cause.message);
+    }
+    return status;
+}

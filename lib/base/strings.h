@@ -1,0 +1,69 @@
+/* A table that numbers distinct byte strings in the order they were added. */
+#ifndef CTRF_BASE_STRINGS_H
+#define CTRF_BASE_STRINGS_H
+
+#include "base/memory.h"
+
+/* Most words fit in `head`, so that finding one touches a single cache line. */
+typedef struct {
+    uint64_t head; /* the bytes of a string of up to eight, or the hash of a longer one */
+    uint32_t length;
+    uint32_t number; /* the string's number plus one; 0 in a free slot */
+} ctrf_string_slot;
+
+/* All zeros is an empty table. */
+typedef struct {
+    ctrf_bytes bytes; /* the strings, each followed by NUL */
+    ctrf_ids ends;    /* where each string's NUL stands */
+    ctrf_string_slot *slots;
+    size_t mask;
+} ctrf_strings;
+
+void ctrf_strings_free(ctrf_strings *table);
+
+/* Empties the table and keeps its memory. */
+void ctrf_strings_clear(ctrf_strings *table);
+
+/* Makes room for `count` strings of `bytes` bytes in all. */
+ctrf_status_t ctrf_strings_reserve(ctrf_strings *table, size_t count, size_t bytes,
+                                   ctrf_error_t *error);
+
+/* Gives the number of the string, adding it if it is new. `id` may be NULL. */
+ctrf_status_t ctrf_strings_add(ctrf_strings *table, const char *text, size_t length, uint32_t *id,
+                               ctrf_error_t *error);
+
+/* The number of the string, or CTRF_NONE. */
+uint32_t ctrf_strings_find(const ctrf_strings *table, const char *text, size_t length);
+
+static inline size_t ctrf_strings_size(const ctrf_strings *table) {
+    return table->ends.size;
+}
+
+/* `length` may be NULL. */
+static inline const char *ctrf_strings_get(const ctrf_strings *table, size_t id, size_t *length) {
+    size_t start = id ? table->ends.at[id - 1] + 1 : 0;
+    if (length)
+        *length = table->ends.at[id] - start;
+    return table->bytes.at + start;
+}
+
+static inline size_t ctrf_strings_home(const ctrf_strings *table, uint64_t head) {
+    return (size_t)(((head ^ (head >> 29)) * 0x9E3779B97F4A7C15U) >> 32) & table->mask;
+}
+
+/* ctrf_strings_find for hot loops: eight bytes must be readable at `text`, as in any vector. */
+static inline uint32_t ctrf_strings_find_padded(const ctrf_strings *table, const char *text,
+                                                size_t length) {
+    if (length - 1 >= 8 || !table->slots)
+        return ctrf_strings_find(table, text, length);
+    uint64_t head;
+    memcpy(&head, text, sizeof head);
+    head &= UINT64_MAX >> (64 - 8 * length);
+    for (size_t i = ctrf_strings_home(table, head);; i = (i + 1) & table->mask) {
+        const ctrf_string_slot *slot = &table->slots[i];
+        if ((slot->head == head && slot->length == length) || !slot->number)
+            return slot->number - 1;
+    }
+}
+
+#endif
