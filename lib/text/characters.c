@@ -1,0 +1,96 @@
+#include "text/characters.h"
+
+#include "text/markup.h"
+
+#include <utf8proc.h>
+
+static bool within(int32_t code, int32_t first, int32_t last) {
+    return code >= first && code <= last;
+}
+
+/* 0x85 and 0x91 to 0x97 are Windows-1252's marks, which web pages write as numeric entities. */
+static int32_t plain_form(int32_t code) {
+    if (code == '`' || code == 0xB4 || code == 0x2BC || code == 0x2032 ||
+        within(code, 0x91, 0x92) || within(code, 0x2018, 0x201B))
+        return '\'';
+    if (within(code, 0x93, 0x94) || within(code, 0x201C, 0x201F))
+        return '"';
+    if (within(code, 0x2010, 0x2011))
+        return '-';
+    if (within(code, 0x96, 0x97))
+        return code - 0x96 + 0x2013;
+    return code == 0x85 ? CTRF_ELLIPSIS : code;
+}
+
+static bool stands_alone(int32_t code) {
+    return code >= 0x3040 && (code <= 0x309F || within(code, 0x3400, 0x9FFF) ||
+                              within(code, 0xF900, 0xFAFF) || within(code, 0x20000, 0x3FFFF));
+}
+
+static ctrf_char_kind kind_of(int32_t code, int category) {
+    switch (category) {
+    case UTF8PROC_CATEGORY_LU:
+    case UTF8PROC_CATEGORY_LL:
+    case UTF8PROC_CATEGORY_LT:
+    case UTF8PROC_CATEGORY_LM:
+        return CTRF_CHAR_LETTER;
+    case UTF8PROC_CATEGORY_LO:
+        if (within(code, 0x1160, 0x11FF)) /* Hangul vowels and finals */
+            return CTRF_CHAR_ACCENT;
+        return stands_alone(code) ? CTRF_CHAR_IDEOGRAPH : CTRF_CHAR_LETTER;
+    case UTF8PROC_CATEGORY_MN:
+    case UTF8PROC_CATEGORY_MC:
+    case UTF8PROC_CATEGORY_ME:
+        return within(code, 0xFE00, 0xFE0F) ? CTRF_CHAR_INVISIBLE : CTRF_CHAR_ACCENT;
+    case UTF8PROC_CATEGORY_ND:
+    case UTF8PROC_CATEGORY_NL:
+    case UTF8PROC_CATEGORY_NO:
+        return CTRF_CHAR_DIGIT;
+    case UTF8PROC_CATEGORY_ZS:
+    case UTF8PROC_CATEGORY_ZL:
+    case UTF8PROC_CATEGORY_ZP:
+    case UTF8PROC_CATEGORY_CC:
+        return CTRF_CHAR_SPACE;
+    case UTF8PROC_CATEGORY_CF:
+        return code == 0x200B ? CTRF_CHAR_SPACE : CTRF_CHAR_INVISIBLE;
+    case UTF8PROC_CATEGORY_SO:
+    case UTF8PROC_CATEGORY_SK:
+    case UTF8PROC_CATEGORY_CN:
+    case UTF8PROC_CATEGORY_CO:
+        return code == CTRF_REPLACEMENT ? CTRF_CHAR_PUNCTUATION : CTRF_CHAR_PICTURE;
+    default:
+        return CTRF_CHAR_PUNCTUATION;
+    }
+}
+
+/* Whether NFC leaves the character alone; false where that takes work to tell. */
+static bool is_composed(int32_t code, const utf8proc_property_t *property) {
+    return property->decomp_seqindex == UINT16_MAX || property->decomp_type || code < 0x340 ||
+           within(code, 0x388, 0x52F);
+}
+
+static ctrf_char describe(int32_t written, size_t size, bool literal) {
+    int32_t code = plain_form(written);
+    ctrf_char c = ctrf_ascii_char(code);
+    if (code >= 128) {
+        const utf8proc_property_t *property = utf8proc_get_property(code);
+        c.kind = kind_of(code, property->category);
+        c.capital = property->category == UTF8PROC_CATEGORY_LU ||
+                    property->category == UTF8PROC_CATEGORY_LT;
+        c.normal = c.kind != CTRF_CHAR_ACCENT && c.kind != CTRF_CHAR_INVISIBLE &&
+                   property->casefold_seqindex == UINT16_MAX && is_composed(code, property);
+    }
+    c.size = (uint8_t)size;
+    c.normal &= literal && code == written;
+    return c;
+}
+
+ctrf_char ctrf_decode_char(const char *at, const char *end) {
+    int32_t code;
+    if (*at == '&') {
+        size_t size = ctrf_read_entity(at, end, &code);
+        return size ? describe(code, size, false) : ctrf_ascii_char('&');
+    }
+    utf8proc_ssize_t size = utf8proc_iterate((const uint8_t *)at, end - at, &code);
+    return size > 0 ? describe(code, (size_t)size, true) : describe(CTRF_REPLACEMENT, 1, false);
+}

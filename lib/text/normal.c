@@ -1,0 +1,101 @@
+#include "text/normal.h"
+
+#include "text/characters.h"
+
+#include <utf8proc.h>
+
+/* A letter with more accents than this is composed in pieces, which keeps the time linear. */
+enum { LONGEST_CLUSTER = 32, LONGEST_EXPANSION = 8 };
+
+/* A character and its accents, decomposed. */
+typedef struct {
+    int32_t codes[LONGEST_CLUSTER + LONGEST_EXPANSION];
+    utf8proc_ssize_t size;
+} cluster;
+
+static void order_accents(cluster *pending) {
+    int32_t *codes = pending->codes;
+    for (utf8proc_ssize_t i = 1; i < pending->size; i++) {
+        int32_t code = codes[i], rank = utf8proc_get_property(code)->combining_class;
+        utf8proc_ssize_t place = i;
+        for (; rank && place && utf8proc_get_property(codes[place - 1])->combining_class > rank;
+             place--)
+            codes[place] = codes[place - 1];
+        codes[place] = code;
+    }
+}
+
+static ctrf_status_t flush(cluster *pending, ctrf_bytes *words, ctrf_error_t *error) {
+    if (pending->size > 1) {
+        order_accents(pending);
+        pending->size = utf8proc_normalize_utf32(pending->codes, pending->size,
+                                                 UTF8PROC_COMPOSE | UTF8PROC_STABLE);
+    }
+    CTRF_TRY(CTRF_RESERVE(*words, words->size + 4 * (size_t)pending->size, error));
+    for (utf8proc_ssize_t i = 0; i < pending->size; i++)
+        words->size +=
+            (size_t)utf8proc_encode_char(pending->codes[i], (uint8_t *)words->at + words->size);
+    pending->size = 0;
+    return CTRF_OK;
+}
+
+static void decompose(cluster *pending, int32_t code, bool fold_case) {
+    int32_t *place = pending->codes + pending->size;
+    if (code < 128) {
+        *place = !code ? CTRF_REPLACEMENT : fold_case ? ctrf_ascii_lower(code) : code;
+        pending->size++;
+        return;
+    }
+    utf8proc_option_t options = UTF8PROC_COMPOSE | (fold_case ? UTF8PROC_CASEFOLD : 0);
+    utf8proc_ssize_t count = utf8proc_decompose_char(code, place, LONGEST_EXPANSION, options, NULL);
+    pending->size += CTRF_CLAMP(count, 0, LONGEST_EXPANSION);
+}
+
+/* How many times the text repeats its first mark, or 0 if it holds anything else. */
+static size_t run_length(const char *at, const char *end, int32_t mark) {
+    size_t count = 0;
+    for (ctrf_char c; at < end; at += c.size, count++) {
+        c = ctrf_read_char(at, end);
+        if (c.code != mark)
+            return 0;
+    }
+    return count;
+}
+
+static ctrf_status_t write_run(int32_t mark, size_t count, ctrf_bytes *words, ctrf_error_t *error) {
+    if (mark == '.' || mark == CTRF_ELLIPSIS)
+        return CTRF_APPEND(*words, "...", 3, error);
+    cluster pending = {.size = 0};
+    for (size_t i = 0; i < CTRF_MIN(count, 2); i++)
+        decompose(&pending, mark, false);
+    return flush(&pending, words, error);
+}
+
+ctrf_status_t ctrf_normalize(const char *at, const char *end, bool fold_case, ctrf_bytes *words,
+                             uint32_t *flags, ctrf_error_t *error) {
+    ctrf_char c = ctrf_read_char(at, end);
+    *flags = 0;
+    if (c.kind == CTRF_CHAR_PUNCTUATION) {
+        size_t count = run_length(at, end, c.code);
+        if (count > (c.code == CTRF_ELLIPSIS ? 0 : 1))
+            return write_run(c.code, count, words, error);
+    }
+    bool capital = c.capital, picture = c.kind == CTRF_CHAR_PICTURE, letter = false, digit = false;
+    cluster pending;
+    pending.size = 0;
+    for (; at < end; at += c.size) {
+        c = ctrf_read_char(at, end);
+        letter |= c.kind == CTRF_CHAR_LETTER || c.kind == CTRF_CHAR_IDEOGRAPH;
+        digit |= c.kind == CTRF_CHAR_DIGIT;
+        /* A joiner makes one emoji of several. */
+        if (c.kind == CTRF_CHAR_INVISIBLE && !(picture && c.code == 0x200D))
+            continue;
+        if (c.kind != CTRF_CHAR_ACCENT || pending.size >= LONGEST_CLUSTER)
+            CTRF_TRY(flush(&pending, words, error));
+        decompose(&pending, c.code, fold_case);
+    }
+    *flags = (capital ? CTRF_TOKEN_CAPITAL : 0) | (letter  ? CTRF_TOKEN_WORD
+                                                   : digit ? CTRF_TOKEN_NUMBER
+                                                           : 0);
+    return flush(&pending, words, error);
+}

@@ -1,0 +1,118 @@
+#include "text/sentences.h"
+
+#include "text/characters.h"
+
+/* Hard-wrapped prose has lines between these widths. */
+enum { NARROWEST_WRAP = 40, WIDEST_WRAP = 100, RAGGED_MARGIN = 10 };
+
+static const ctrf_short titles[] = {{"mr"},   {"mrs"}, {"ms"},  {"dr"}, {"prof"}, {"st"},   {"ste"},
+                                    {"mt"},   {"jr"},  {"sr"},  {"vs"}, {"mme"},  {"mlle"}, {"sgt"},
+                                    {"capt"}, {"lt"},  {"rev"}, {"cf"}, {"eg"},   {"ie"}};
+static const ctrf_short abbreviations[] = {
+    {"etc"},  {"approx"}, {"appt"}, {"apt"}, {"ave"}, {"blvd"}, {"rd"},  {"dept"}, {"inc"}, {"ltd"},
+    {"corp"}, {"esp"},    {"incl"}, {"ft"},  {"sq"},  {"oz"},   {"lb"},  {"lbs"},  {"hr"},  {"hrs"},
+    {"min"},  {"mins"},   {"jan"},  {"feb"}, {"aug"}, {"sept"}, {"oct"}, {"nov"},  {"dec"}};
+static const ctrf_short openers[] = {
+    {"the"}, {"a"},    {"an"},   {"i"},     {"we"},    {"it"},      {"he"},   {"she"}, {"they"},
+    {"you"}, {"this"}, {"that"}, {"there"}, {"these"}, {"my"},      {"our"},  {"but"}, {"and"},
+    {"so"},  {"if"},   {"when"}, {"in"},    {"as"},    {"however"}, {"also"}, {"then"}};
+
+static uint64_t short_form(const ctrf_tokens *tokens, const ctrf_token *token) {
+    return ctrf_short_word(tokens->words.at + token->word, token->length);
+}
+
+static bool is_terminator(int32_t code) {
+    if (code < 128)
+        return code == '.' || code == '!' || code == '?';
+    /* After the ellipsis: doubled marks, then CJK, Arabic and Devanagari ones. */
+    return code == CTRF_ELLIPSIS || code == 0x203C || (code >= 0x2047 && code <= 0x2049) ||
+           code == 0x3002 || code == 0xFF01 || code == 0xFF0E || code == 0xFF1F || code == 0xFF61 ||
+           code == 0x61F || code == 0x6D4 || code == 0x964;
+}
+
+static bool is_closer(int32_t code) {
+    return code == ')' || code == ']' || code == 0xBB || code == 0x300D || code == 0x300F ||
+           code == 0xFF09;
+}
+
+ctrf_boundary ctrf_boundary_of_stop(const ctrf_tokens *tokens, const ctrf_token *word,
+                                    bool touches) {
+    uint64_t form = short_form(tokens, word);
+    if (word->length == 1 && word->flags & CTRF_TOKEN_WORD) {
+        bool initial = word->flags & CTRF_TOKEN_CAPITAL || (!touches && form != 'a');
+        return initial && form != 'i' ? CTRF_BOUNDARY_IF_OPENER : CTRF_BOUNDARY_STOP;
+    }
+    if (CTRF_LISTED(form, titles))
+        return CTRF_BOUNDARY_IF_OPENER;
+    return CTRF_LISTED(form, abbreviations) ? CTRF_BOUNDARY_IF_CAPITAL : CTRF_BOUNDARY_STOP;
+}
+
+/* The boundary that the last token leaves behind it. */
+static ctrf_boundary boundary_after(const ctrf_tokens *tokens, const char *text, const char *end,
+                                    ctrf_char first) {
+    const ctrf_token *token = &tokens->list.at[tokens->list.size - 1];
+    if (token->flags & CTRF_TOKEN_WORD) /* "a.m." */
+        return text[token->end - 1] == '.' ? CTRF_BOUNDARY_IF_OPENER : CTRF_BOUNDARY_NONE;
+    if (!is_terminator(first.code))
+        return CTRF_BOUNDARY_NONE;
+    if (first.code != '.' || token->length > 1 || tokens->list.size == 1)
+        return CTRF_BOUNDARY_STOP;
+    bool touches = token[-1].end == token->start;
+    if (!touches && ctrf_read_char(text + token->end, end).kind == CTRF_CHAR_DIGIT) /* " .5" */
+        return CTRF_BOUNDARY_NONE;
+    if (token[-1].flags == (CTRF_TOKEN_NUMBER | CTRF_TOKEN_SENTENCE) && token[-1].length <= 2)
+        return CTRF_BOUNDARY_NONE; /* "1. The bed" */
+    return ctrf_boundary_of_stop(tokens, token - 1, touches);
+}
+
+/* Whether a mark after a full stop still belongs to the sentence that it ends. */
+static bool trails(const ctrf_token *token, ctrf_char first) {
+    if (token->flags & (CTRF_TOKEN_WORD | CTRF_TOKEN_NUMBER))
+        return false;
+    bool quote = first.code == '"' || first.code == '\'';
+    return is_terminator(first.code) || is_closer(first.code) || first.kind == CTRF_CHAR_PICTURE ||
+           (quote && token[-1].end == token->start);
+}
+
+ctrf_boundary ctrf_place_token(ctrf_tokens *tokens, const char *text, const char *end,
+                               ctrf_boundary before) {
+    ctrf_token *token = &tokens->list.at[tokens->list.size - 1];
+    ctrf_char first = ctrf_read_char(text + token->start, end);
+    ctrf_boundary after = boundary_after(tokens, text, end, first);
+    if (before == CTRF_BOUNDARY_NONE)
+        return after;
+    if (before != CTRF_BOUNDARY_BREAK && trails(token, first))
+        return CTRF_MAX(before, after);
+    bool opens = before == CTRF_BOUNDARY_BREAK;
+    if (before == CTRF_BOUNDARY_STOP)
+        opens = first.code != ',' && first.code != ';';
+    else if (!opens && first.capital)
+        opens = before == CTRF_BOUNDARY_IF_CAPITAL ||
+                (CTRF_LISTED(short_form(tokens, token), openers) &&
+                 ctrf_read_char(text + token->end, end).code != '.');
+    token->flags |= opens ? CTRF_TOKEN_SENTENCE : 0;
+    return after;
+}
+
+/* Characters up to the end of the line or the first `stop`, counted only as far as matters. */
+static size_t width_until(const char *at, const char *end, char stop) {
+    size_t width = 0;
+    end = at + CTRF_MIN(end - at, 4 * WIDEST_WRAP + 4);
+    for (; at < end && width <= WIDEST_WRAP && *at != '\n' && *at != '\r' && *at != stop; at++)
+        width += (*at & 0xC0) != 0x80;
+    return width;
+}
+
+bool ctrf_line_ends_sentence(const char *line, const char *line_end, const char *next,
+                             const char *end) {
+    if (line_end[-1] == ',' || line_end[-1] == ';')
+        return false;
+    size_t above = width_until(line, line_end, '\n'), below = width_until(next, end, '\n');
+    /* A wrapping program would have kept the next word on this line. */
+    bool had_room = above + 1 + width_until(next, end, ' ') + RAGGED_MARGIN < below;
+    ctrf_char first = ctrf_read_char(next, end);
+    if (first.kind == CTRF_CHAR_LETTER && !first.capital)
+        return had_room;
+    bool bullet = first.code == '-' || first.code == '*' || first.code == 0x2022;
+    return had_room || bullet || above < NARROWEST_WRAP || CTRF_MAX(above, below) > WIDEST_WRAP;
+}
