@@ -15,6 +15,16 @@ endfunction()
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 ctrf_object_library(ctrf_objects ${sources})
 
+# The assembler reads the English tables. Their hash in the flags keeps compiler caches honest.
+set(tables ${CMAKE_CURRENT_SOURCE_DIR}/text/tables)
+set(table_definitions CTRF_TABLES="${tables}")
+foreach(table tagger.bin polarity.txt)
+  file(SHA1 ${tables}/${table} hash)
+  list(APPEND table_definitions CTRF_TABLE_${hash})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${tables}/${table})
+endforeach()
+set_source_files_properties(text/tables.c PROPERTIES COMPILE_DEFINITIONS "${table_definitions}")
+
 add_library(ctrf SHARED ${objects})
 add_library(ctrf_static STATIC ${objects})
 foreach(library ctrf ctrf_static)
