@@ -71,18 +71,14 @@ static bool is_composed(int32_t code, const utf8proc_property_t *property) {
 
 static ctrf_char describe(int32_t written, size_t size, bool literal) {
     int32_t code = plain_form(written);
-    ctrf_char c = ctrf_ascii_char(code);
-    if (code >= 128) {
-        const utf8proc_property_t *property = utf8proc_get_property(code);
-        c.kind = kind_of(code, property->category);
-        c.capital = property->category == UTF8PROC_CATEGORY_LU ||
-                    property->category == UTF8PROC_CATEGORY_LT;
-        c.normal = c.kind != CTRF_CHAR_ACCENT && c.kind != CTRF_CHAR_INVISIBLE &&
-                   property->casefold_seqindex == UINT16_MAX && is_composed(code, property);
-    }
-    c.size = (uint8_t)size;
-    c.normal &= literal && code == written;
-    return c;
+    const utf8proc_property_t *property = utf8proc_get_property(code);
+    int category = property->category;
+    ctrf_char_kind kind = code < 128 ? ctrf_ascii_char(code).kind : kind_of(code, category);
+    bool capital = category == UTF8PROC_CATEGORY_LU || category == UTF8PROC_CATEGORY_LT;
+    bool normal = literal && code == written && kind != CTRF_CHAR_ACCENT &&
+                  kind != CTRF_CHAR_INVISIBLE && property->casefold_seqindex == UINT16_MAX &&
+                  is_composed(code, property);
+    return (ctrf_char){code, (uint8_t)size, kind, capital, normal};
 }
 
 ctrf_char ctrf_decode_char(const char *at, const char *end) {

@@ -66,26 +66,32 @@ static void mark_words(const ctrf_lexicon *lexicon, const char *words, const ctr
     }
 }
 
-/* The links run from the word before the conjunction, over any punctuation, to the end of the
- * phrase after it, so that they still meet a kept token when "the" is dropped. */
-static void mark_conjunctions(const char *words, const ctrf_token *tokens, size_t count,
-                              uint32_t *marks) {
+/* Whether a word only leads up to the next, as in "and the bed" or "and very clean". */
+static bool leads_in(const ctrf_tagged *t) {
+    return t->tag == CTRF_TAG_DETERMINER
+               ? t->linked
+               : t->tag == CTRF_TAG_ADVERB && t[1].tag == CTRF_TAG_ADJECTIVE;
+}
+
+/* The links run from the word before the conjunction to the word after it, over punctuation and
+ * words that lead in, so that they survive when those are dropped as stop words. */
+static void mark_conjunctions(const char *words, const ctrf_token *tokens,
+                              const ctrf_tagged *tagged, size_t count, uint32_t *marks) {
     static const ctrf_short conjunctions[] = {{"and"}, {"or"}, {"&"}};
-    size_t last_word = count;
-    for (size_t i = 0; i < count; i++) {
-        if (!CTRF_LISTED(ctrf_short_word(words + tokens[i].word, tokens[i].length), conjunctions) ||
-            last_word == count) {
-            last_word = tokens[i].flags & WORD_OR_NUMBER ? i : last_word;
+    for (size_t i = 1; i < count; i++) {
+        if (tagged[i].tag != CTRF_TAG_CONJUNCTION ||
+            !CTRF_LISTED(ctrf_short_word(words + tokens[i].word, tokens[i].length), conjunctions))
             continue;
-        }
-        size_t next = i + 1;
-        while (next < count && !(tokens[next].flags & WORD_OR_NUMBER))
-            next++;
-        if (next == count)
-            return;
-        for (; last_word < next; last_word++)
-            marks[last_word] |= 1U << CTRF_ENGLISH_CONJUNCTION;
-        i = next - 1;
+        size_t before = i - 1, after = i + 1;
+        while (before && !(tokens[before].flags & WORD_OR_NUMBER))
+            before--;
+        while (after < count &&
+               (!(tokens[after].flags & WORD_OR_NUMBER) || leads_in(&tagged[after])))
+            after++;
+        if (after < count && tokens[before].flags & WORD_OR_NUMBER)
+            for (; before < after; before++)
+                marks[before] |= 1U << CTRF_ENGLISH_CONJUNCTION;
+        i = after - 1;
     }
 }
 
@@ -102,7 +108,7 @@ ctrf_status_t ctrf_english_annotate(const ctrf_english *english, const ctrf_toke
         ctrf_tagger_describe(english->tagger, tokens->words.at, sentence, count, tagged);
         ctrf_tagger_run(english->tagger, tagged, count);
         mark_words(&english->lexicon, tokens->words.at, sentence, tagged, count, marks->at + start);
-        mark_conjunctions(tokens->words.at, sentence, count, marks->at + start);
+        mark_conjunctions(tokens->words.at, sentence, tagged, count, marks->at + start);
     }
     return CTRF_OK;
 }

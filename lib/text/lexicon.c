@@ -59,9 +59,8 @@ static ctrf_status_t read_line(ctrf_lexicon *lexicon, const char *at, const char
 
 ctrf_status_t ctrf_lexicon_read(ctrf_lexicon *lexicon, const char *polarity, const char *denying,
                                 ctrf_error_t *error) {
-    /* A sparse table: most tokens are not in it, and should learn that at the first slot. */
     size_t bytes = strlen(polarity);
-    CTRF_TRY(ctrf_strings_reserve(&lexicon->words, 256 + bytes / 6, bytes, error));
+    CTRF_TRY(ctrf_strings_reserve(&lexicon->words, bytes / 10, bytes, error));
     CTRF_TRY(ctrf_read_word_list(denying, true, &lexicon->words, error));
     CTRF_TRY(CTRF_ZEROED(lexicon->roles, ctrf_strings_size(&lexicon->words) + 1, error));
     memset(lexicon->roles.at + 1, CTRF_ROLE_DENYING, lexicon->roles.size - 1);
@@ -76,6 +75,12 @@ ctrf_status_t ctrf_lexicon_read(ctrf_lexicon *lexicon, const char *polarity, con
         at += *at == '\n';
     }
     free(form.at);
+    for (size_t id = 0; id < ctrf_strings_size(&lexicon->words); id++) {
+        size_t length;
+        const char *word = ctrf_strings_get(&lexicon->words, id, &length);
+        uint32_t bit = ctrf_filter_bit(word, length);
+        lexicon->filter[bit / 8] |= 1U << bit % 8;
+    }
     return status;
 }
 

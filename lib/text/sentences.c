@@ -42,6 +42,8 @@ ctrf_boundary ctrf_boundary_of_stop(const ctrf_tokens *tokens, const ctrf_token 
         bool initial = word->flags & CTRF_TOKEN_CAPITAL || (!touches && form != 'a');
         return initial && form != 'i' ? CTRF_BOUNDARY_IF_OPENER : CTRF_BOUNDARY_STOP;
     }
+    if (word->length > 4 && form != (ctrf_short){"approx"}.bytes)
+        return CTRF_BOUNDARY_STOP; /* too long for the lists */
     if (CTRF_LISTED(form, titles))
         return CTRF_BOUNDARY_IF_OPENER;
     return CTRF_LISTED(form, abbreviations) ? CTRF_BOUNDARY_IF_CAPITAL : CTRF_BOUNDARY_STOP;
@@ -94,20 +96,23 @@ ctrf_boundary ctrf_place_token(ctrf_tokens *tokens, const char *text, const char
     return after;
 }
 
-/* Characters up to the end of the line or the first `stop`, counted only as far as matters. */
+/* Characters before the first `stop` or line feed, counted only as far as matters. */
 static size_t width_until(const char *at, const char *end, char stop) {
-    size_t width = 0;
-    end = at + CTRF_MIN(end - at, 4 * WIDEST_WRAP + 4);
-    for (; at < end && width <= WIDEST_WRAP && *at != '\n' && *at != '\r' && *at != stop; at++)
-        width += (*at & 0xC0) != 0x80;
-    return width;
+    size_t size = (size_t)CTRF_MIN(end - at, 3 * WIDEST_WRAP), width = 0;
+    const char *found = memchr(at, '\n', size);
+    size = found ? (size_t)(found - at) : size;
+    found = memchr(at, stop, size);
+    size = found ? (size_t)(found - at) : size;
+    for (size_t i = 0; i < size; i++)
+        width += (at[i] & 0xC0) != 0x80;
+    return CTRF_MIN(width, WIDEST_WRAP + 1);
 }
 
 bool ctrf_line_ends_sentence(const char *line, const char *line_end, const char *next,
                              const char *end) {
     if (line_end[-1] == ',' || line_end[-1] == ';')
         return false;
-    size_t above = width_until(line, line_end, '\n'), below = width_until(next, end, '\n');
+    size_t above = width_until(line, line_end, '\r'), below = width_until(next, end, '\r');
     /* A wrapping program would have kept the next word on this line. */
     bool had_room = above + 1 + width_until(next, end, ' ') + RAGGED_MARGIN < below;
     ctrf_char first = ctrf_read_char(next, end);

@@ -99,11 +99,16 @@ static uint32_t best_tag(const ctrf_tagger *tagger, const ctrf_tagged *t) {
         even += (lanes)((unsigned_lanes)pairs << 8) >> 8;
         odd += pairs >> 8;
     }
-    int32_t best = INT32_MIN;
-    for (int i = 0; i < CTRF_TAGS / 2; i++) {
-        int32_t pair = CTRF_MAX(even[i] * CTRF_TAGS + 2 * i, odd[i] * CTRF_TAGS + 2 * i + 1);
-        best = CTRF_MAX(best, pair);
-    }
+    const lanes even_tags = {0, 2, 4, 6, 8, 10, 12, 14};
+    /* Halved, so that 22 weights leave room for the tag. */
+    even = (even >> 1) * CTRF_TAGS + even_tags;
+    odd = (odd >> 1) * CTRF_TAGS + even_tags + 1;
+    int16_t scores[CTRF_TAGS], best = INT16_MIN;
+    memcpy(scores, &even, sizeof even);
+    memcpy(scores + CTRF_TAGS / 2, &odd, sizeof odd);
+#pragma GCC unroll 1
+    for (int i = 0; i < CTRF_TAGS; i++)
+        best = (int16_t)CTRF_MAX(best, scores[i]);
     return (uint32_t)best % CTRF_TAGS;
 }
 
@@ -118,9 +123,16 @@ static bool is_linked(const ctrf_tagger *tagger, const ctrf_tagged *t) {
 }
 
 void ctrf_tagger_run(const ctrf_tagger *tagger, ctrf_tagged *sentence, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        if (!(sentence[i].entry & CTRF_ENTRY_SURE))
-            sentence[i].tag = best_tag(tagger, &sentence[i]);
+    /* A bit set of the words to classify, as a branch on each word would be a coin toss. */
+    for (size_t first = 0; first < count; first += 64) {
+        uint64_t unsure = 0;
+        for (size_t i = 0; i < CTRF_MIN(count - first, 64); i++)
+            unsure |= (uint64_t) !(sentence[first + i].entry & CTRF_ENTRY_SURE) << i;
+        for (; unsure; unsure &= unsure - 1) {
+            ctrf_tagged *t = &sentence[first + (size_t)__builtin_ctzll(unsure)];
+            t->tag = best_tag(tagger, t);
+        }
+    }
     for (size_t i = 0; i + 1 < count; i++)
         sentence[i].linked = is_linked(tagger, &sentence[i]);
 }

@@ -3,9 +3,7 @@
 #include "text/extent.h"
 #include "text/markup.h"
 #include "text/normal.h"
-#include "text/sentences.h"
-
-typedef uint8_t block __attribute__((vector_size(16)));
+#include "text/plain.h"
 
 typedef struct {
     const char *text, *at, *end;
@@ -19,70 +17,6 @@ void ctrf_tokens_free(ctrf_tokens *tokens) {
     free(tokens->list.at);
     free(tokens->words.at);
     *tokens = (ctrf_tokens){0};
-}
-
-/* The place of the first lane that is set, or 16. */
-static inline size_t first_lane(block lanes) {
-#ifdef __SSE2__
-    typedef char chars __attribute__((vector_size(16)));
-    return (size_t)__builtin_ctz((unsigned)__builtin_ia32_pmovmskb128((chars)lanes) | 1U << 16);
-#else
-    uint64_t halves[2];
-    memcpy(halves, &lanes, sizeof halves);
-    return halves[0]   ? (size_t)__builtin_ctzll(halves[0]) / 8
-           : halves[1] ? (size_t)__builtin_ctzll(halves[1]) / 8 + 8
-                       : 16;
-#endif
-}
-
-/* Takes the commonest tokens, with the result that the general rules would give: short words of
- * ASCII letters before a space, or before a comma or full stop and a space. Stops at anything else
- * and when the buffers are full. */
-static void scan_plain_words(scanner *s) {
-    ctrf_tokens *tokens = s->tokens;
-    ctrf_token *token = tokens->list.at + tokens->list.size;
-    ctrf_token *last = tokens->list.at + CTRF_MIN(tokens->list.capacity, CTRF_MAX_DOCUMENT_TOKENS);
-    const char *text = s->text;
-    char *words = tokens->words.at;
-    size_t at = (size_t)(s->at - text), word = tokens->words.size;
-    /* A word is no longer in `words` than in the text, so one limit serves for both. */
-    size_t limit = CTRF_MIN((size_t)(s->end - text), at + tokens->words.capacity - word);
-    uint32_t opens = s->boundary ? CTRF_TOKEN_SENTENCE : 0;
-    block fold = (block){0} + (uint8_t)(s->fold_case ? 32 : 0);
-    while (last - token >= 2) {
-        block bytes;
-        memcpy(&bytes, text + at, sizeof bytes);
-        size_t length = first_lane((block)((block)((bytes | 32) - 'a') > 25)), stop = at + length;
-        if (!length || stop + 1 >= limit)
-            break;
-        char mark = text[stop];
-        if (mark != ' ' && (text[stop + 1] != ' ' || (mark != ',' && mark != '.')))
-            break;
-        if (ctrf_short_word(text + at, 6) == (ctrf_short){"cannot"}.bytes)
-            break;
-        uint32_t flags = CTRF_TOKEN_WORD | opens | (text[at] & 32 ? 0 : CTRF_TOKEN_CAPITAL);
-        bytes |= fold;
-        memcpy(words + word, &bytes, sizeof bytes);
-        *token++ = (ctrf_token){at, stop, word, length, flags};
-        word += length;
-        at = stop + 1;
-        opens = 0;
-        if (mark == ' ')
-            continue;
-        words[word] = mark;
-        *token++ = (ctrf_token){stop, at++, word++, 1, 0};
-        if (mark == '.') {
-            s->boundary = ctrf_boundary_of_stop(tokens, token - 2, true);
-            opens = CTRF_TOKEN_SENTENCE;
-            if (s->boundary != CTRF_BOUNDARY_STOP)
-                break;
-        }
-    }
-    if (!opens)
-        s->boundary = CTRF_BOUNDARY_NONE;
-    s->at = text + at;
-    tokens->list.size = (size_t)(token - tokens->list.at);
-    tokens->words.size = word;
 }
 
 static bool is_line_break(const char *at, const char *end, int32_t code) {
@@ -110,6 +44,8 @@ static ctrf_char skip_gap(scanner *s) {
         }
         s->at = next;
     }
+    if (breaks == 1 && s->boundary == CTRF_BOUNDARY_STOP && ctrf_is_alphanumeric(c))
+        return c;
     if (breaks && s->boundary != CTRF_BOUNDARY_BREAK) {
         const char *line_end = s->text + s->tokens->list.at[s->tokens->list.size - 1].end;
         if (breaks > 1 || ctrf_line_ends_sentence(line, line_end, s->at, s->end))
@@ -133,13 +69,7 @@ static ctrf_status_t push_token(ctrf_tokens *tokens, size_t start, size_t end, s
 static ctrf_status_t copy_word(const char *at, size_t length, bool fold_case, ctrf_bytes *words,
                                ctrf_error_t *error) {
     CTRF_TRY(CTRF_RESERVE(*words, words->size + length, error));
-    block fold = (block){0} + (uint8_t)(fold_case ? 32 : 0);
-    for (size_t i = 0; i < length; i += sizeof(block)) {
-        block bytes;
-        memcpy(&bytes, at + i, sizeof bytes);
-        bytes |= (block)((block)(bytes - 'A') < 26) & fold;
-        memcpy(words->at + words->size + i, &bytes, sizeof bytes);
-    }
+    ctrf_copy_folded(words->at + words->size, at, length, fold_case);
     words->size += length;
     return CTRF_OK;
 }
@@ -172,7 +102,7 @@ ctrf_status_t ctrf_tokenize(const char *text, size_t length, bool fold_case, ctr
     while (s.at < s.end) {
         s.at += *s.at == ' ';
         if (s.boundary == CTRF_BOUNDARY_NONE || s.boundary >= CTRF_BOUNDARY_STOP)
-            scan_plain_words(&s);
+            s.at = ctrf_scan_plain(text, s.at, s.end, fold_case, tokens, &s.boundary);
         const char *gap = s.at;
         ctrf_char first = skip_gap(&s);
         bool maybe_plain = s.at > gap && ctrf_ascii_letter(first.code);

@@ -6,10 +6,12 @@ from pathlib import Path
 
 from wordnet import DEBIAN_FOLDER, Lemma, SynsetId, WordNet
 
-# What a synset passes on: to antonyms, similar adjectives, "see also" and derived words.
-STRENGTHS = {"!": -0.9, "&": 0.8, "^": 0.6, "+": 0.8, "\\": 0.9}
+# What a synset passes on: to antonyms, similar adjectives, derived words and adverbs.
+STRENGTHS = {"!": -0.9, "&": 0.85, "+": 0.8, "\\": 0.95}
+# The head of an adjective cluster is broader than its satellites: "large" heads "spacious".
+SATELLITE_TO_HEAD = 0.6
 STEPS = 3
-THRESHOLD = 0.45
+THRESHOLD = 0.6
 
 
 def read_seeds(path: Path, wordnet: WordNet) -> tuple[dict[Lemma, int], dict[SynsetId, float]]:
@@ -36,7 +38,8 @@ def spread(seeds: dict[SynsetId, float], wordnet: WordNet) -> dict[SynsetId, flo
         reached = {}
         for identity, synset in wordnet.synsets.items():
             passed = [
-                STRENGTHS[relation] * scores[other]
+                scores[other]
+                * (SATELLITE_TO_HEAD if relation == "&" and synset.is_head else STRENGTHS[relation])
                 for relation, other in synset.relations
                 if relation in STRENGTHS and other in scores
             ]

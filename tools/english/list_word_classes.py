@@ -6,6 +6,9 @@ from pathlib import Path
 
 from wordnet import DEBIAN_FOLDER, WordNet
 
+NEED = {"n": 0.5, "v": 2.0, "r": 2.0, "a": 4.0}
+INFLECTED_NEED = 0.4
+
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
@@ -16,10 +19,12 @@ def main() -> None:
         uses: Counter[str] = Counter()
         for lemma in lemmas:
             uses[lemma[1]] += wordnet.counts[lemma].total() + len(wordnet.senses[lemma])
-        # An unknown word is taken for a noun anyway.
-        if set(uses) != {"n"} or uses["n"] > 2:
-            rows.append((-uses.total(), form, "".join(part for part, _ in uses.most_common())))
-    # The dictionary fills up, so common words go first.
+        # The dictionary fills up, so order by need: an unknown word is taken for a noun anyway,
+        # and an ending gives an inflected form away.
+        need = sum(NEED[part] * count for part, count in uses.items())
+        need *= 1 if any(word == form for word, _ in lemmas) else INFLECTED_NEED
+        if need >= 1:
+            rows.append((-need, form, "".join(part for part, _ in uses.most_common())))
     for _, form, parts in sorted(rows):
         print(form, parts)
 

@@ -192,12 +192,16 @@ ctrf_status_t treebank_read(treebank *bank, const char *path, bool add_hyphenate
     return status;
 }
 
+void sentence_free(tagged_sentence *sentence) {
+    ctrf_tokens_free(&sentence->tokens);
+    free(sentence->tags.at);
+    free(sentence->links.at);
+    *sentence = (tagged_sentence){0};
+}
+
 void treebank_free(treebank *bank) {
-    for (size_t i = 0; i < bank->size; i++) {
-        ctrf_tokens_free(&bank->at[i].tokens);
-        free(bank->at[i].tags.at);
-        free(bank->at[i].links.at);
-    }
+    for (size_t i = 0; i < bank->size; i++)
+        sentence_free(&bank->at[i]);
     free(bank->at);
 }
 

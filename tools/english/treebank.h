@@ -20,6 +20,7 @@ void treebank_free(treebank *bank);
 /* Adds a word to the end of a sentence. */
 ctrf_status_t sentence_add(tagged_sentence *sentence, const char *word, ctrf_tag tag, bool linked,
                            ctrf_error_t *error);
+void sentence_free(tagged_sentence *sentence);
 
 /* Shares of the tokens that a tagger gets right. */
 typedef struct {

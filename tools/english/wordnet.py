@@ -16,7 +16,7 @@ Lemma = tuple[str, str]
 
 @dataclass
 class Synset:
-    words: list[str]
+    is_head: bool
     relations: list[tuple[str, SynsetId]]
 
 
@@ -29,7 +29,7 @@ def _synset(row: list[str]) -> Synset:
     end = 4 + 2 * int(row[3], 16)
     pointers = row[end + 1 : end + 1 + 4 * int(row[end])]
     return Synset(
-        words=[word.split("(")[0] for word in row[4:end:2]],
+        is_head=row[2] == "a",
         relations=[
             (pointers[i], (pointers[i + 2].replace("s", "a"), pointers[i + 1]))
             for i in range(0, len(pointers), 4)

@@ -1,0 +1,28 @@
+/* The tokeniser's fast path, for the commonest tokens. */
+#ifndef CTRF_TEXT_PLAIN_H
+#define CTRF_TEXT_PLAIN_H
+
+#include "text/sentences.h"
+
+typedef uint8_t ctrf_block __attribute__((vector_size(16)));
+
+/* Copies whole blocks, so both sides need CTRF_SLACK. Only ASCII is folded. */
+static inline void ctrf_copy_folded(char *to, const char *from, size_t length, bool fold_case) {
+    ctrf_block fold = (ctrf_block){0} + (uint8_t)(fold_case ? 32 : 0);
+    size_t done = 0;
+    do {
+        ctrf_block bytes;
+        memcpy(&bytes, from + done, sizeof bytes);
+        bytes |= (ctrf_block)((ctrf_block)(bytes - 'A') < 26) & fold;
+        memcpy(to + done, &bytes, sizeof bytes);
+        done += sizeof bytes;
+    } while (done < length);
+}
+
+/* Takes words of plain letters before a space, or before a comma or full stop and a space, as the
+ * general rules would. Returns where it stopped: at anything else, or with the buffers full.
+ * `boundary` must not be one that depends on the next word. */
+const char *ctrf_scan_plain(const char *text, const char *from, const char *end, bool fold_case,
+                            ctrf_tokens *tokens, ctrf_boundary *boundary);
+
+#endif
