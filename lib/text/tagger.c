@@ -100,7 +100,7 @@ static uint32_t best_tag(const ctrf_tagger *tagger, const ctrf_tagged *t) {
         odd += pairs >> 8;
     }
     const lanes even_tags = {0, 2, 4, 6, 8, 10, 12, 14};
-    /* Halved, so that 22 weights leave room for the tag. */
+    /* Halved, so that the sum leaves room for the tag. */
     even = (even >> 1) * CTRF_TAGS + even_tags;
     odd = (odd >> 1) * CTRF_TAGS + even_tags + 1;
     int16_t scores[CTRF_TAGS], best = INT16_MIN;

@@ -35,8 +35,7 @@ enum {
     CTRF_ENTRY_TAGS = 0xFF,
     CTRF_ENTRY_SURE = 0x100,
     CTRF_ENTRY_SEEN = 0x200,
-    CTRF_ENTRY_CLASS_SHIFT = 10,
-    CTRF_ENTRY_CLASSES = 64
+    CTRF_ENTRY_CLASS_SHIFT = 10
 };
 
 enum {
@@ -44,7 +43,7 @@ enum {
     CTRF_BUCKET_SIZE = 4,
     CTRF_TAG_ROW_BITS = 14,
     CTRF_LINK_ROW_BITS = 15,
-    CTRF_TAG_FEATURES = 22,
+    CTRF_TAG_FEATURES = 20,
     CTRF_LINK_FEATURES = 8
 };
 
@@ -123,8 +122,6 @@ static inline void ctrf_tag_rows(const ctrf_tagged *t, uint32_t rows[CTRF_TAG_FE
         after << 16 | tags,
         t[1].tag << 8 | t[2].tag,
         ctrf_pair(t->word, t[1].tag),
-        ctrf_pair(t->word, t[1].word),
-        ctrf_pair(t->word, t[-1].word),
         t[-2].tag << 8 | before,
         t[1].tag << 8 | before,
         tags << 8 | before,

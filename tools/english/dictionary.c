@@ -10,13 +10,14 @@ typedef struct {
 } tag_counts;
 
 /* The class is the set of parts of speech and the commonest of them. That one also stands in for
- * the tags of a word that the treebank lacks. */
+ * the tags of a word that the treebank lacks; if it can only be an adjective, that settles it. */
 static uint32_t entry_of_parts(const char *parts) {
     static const char letters[] = "narv";
     uint32_t set = 0, first = (uint32_t)(strchr(letters, *parts) - letters);
+    uint32_t sure = strcmp(parts, "a") ? 0 : CTRF_ENTRY_SURE;
     for (; *parts; parts++)
         set |= 1U << (strchr(letters, *parts) - letters);
-    return (set << 2 | first) << CTRF_ENTRY_CLASS_SHIFT | (CTRF_TAG_NOUN + first) * 0x11;
+    return (set << 2 | first) << CTRF_ENTRY_CLASS_SHIFT | sure | (CTRF_TAG_NOUN + first) * 0x11;
 }
 
 static ctrf_status_t add_word(word_classes *classes, const char *word, size_t length,
@@ -62,7 +63,7 @@ static uint32_t entry_of_counts(const tag_counts *counts, uint32_t wordnet_entry
         if (tag != first && counts->of[tag] > most)
             most = counts->of[second = tag];
     bool sure = total >= SURE_COUNT && (total - counts->of[first]) * SURE_ODDS <= total;
-    return (wordnet_entry & ~(uint32_t)CTRF_ENTRY_TAGS) | CTRF_ENTRY_SEEN |
+    return (wordnet_entry & ~(uint32_t)(CTRF_ENTRY_TAGS | CTRF_ENTRY_SURE)) | CTRF_ENTRY_SEEN |
            (sure ? CTRF_ENTRY_SURE : 0) | second << 4 | first;
 }
 

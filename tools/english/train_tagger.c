@@ -9,7 +9,7 @@
 enum {
     FOLDS = 10,
     EPOCHS = 12,
-    TAG_MARGIN = 20,
+    TAG_MARGIN = 60,
     LINK_MARGIN = 6,
     LOWER_CASE_ONE_IN = 8 /* sentences, since some text comes without capitals */
 };
