@@ -38,14 +38,18 @@ uint64_t ctrf_tagger_hash(const char *word, size_t length) {
     return hash_of(ends_of(word, length), length);
 }
 
-/* Compares the bucket's four checks at once; 0 if none matches. */
+/* Compares a bucket's four checks at once; 0 if none matches. */
 static inline uint32_t look_up(const ctrf_tagger *tagger, uint64_t hash) {
     const uint64_t ones = 0x0001000100010001U;
-    uint64_t halves[2];
-    memcpy(halves, &tagger->dictionary[ctrf_bucket_of(hash)], sizeof halves);
-    uint64_t difference = halves[0] ^ ctrf_check_of(hash) * ones;
-    uint64_t matches = (difference - ones) & ~difference & ones << 15;
-    return matches ? (uint16_t)(halves[1] >> (__builtin_ctzll(matches) - 15)) : 0;
+    for (size_t choice = 0; choice < CTRF_CHOICES; choice++) {
+        uint64_t halves[2];
+        memcpy(halves, &tagger->dictionary[ctrf_bucket_of(hash, choice)], sizeof halves);
+        uint64_t difference = halves[0] ^ ctrf_check_of(hash) * ones;
+        uint64_t matches = (difference - ones) & ~difference & ones << 15;
+        if (matches)
+            return (uint16_t)(halves[1] >> (__builtin_ctzll(matches) - 15));
+    }
+    return 0;
 }
 
 /* Without an entry of its own, "well-kept" borrows the WordNet class of "kept". */

@@ -41,6 +41,7 @@ enum {
 enum {
     CTRF_BUCKET_BITS = 14,
     CTRF_BUCKET_SIZE = 4,
+    CTRF_CHOICES = 3,
     CTRF_TAG_ROW_BITS = 14,
     CTRF_LINK_ROW_BITS = 15,
     CTRF_TAG_FEATURES = 20,
@@ -77,8 +78,9 @@ enum { CTRF_MARGIN = 2 };
 /* Eight bytes must be readable at `word`. */
 uint64_t ctrf_tagger_hash(const char *word, size_t length);
 
-static inline size_t ctrf_bucket_of(uint64_t hash) {
-    return hash >> (64 - CTRF_BUCKET_BITS);
+/* A word stands in the first of its CTRF_CHOICES buckets that had room. */
+static inline size_t ctrf_bucket_of(uint64_t hash, size_t choice) {
+    return (hash >> 48 ^ (uint32_t)hash * choice) & ((1 << CTRF_BUCKET_BITS) - 1);
 }
 
 /* Never 0, which marks a free place. */

@@ -28,7 +28,8 @@ void random_text(ctrf_random *random, size_t pieces, ctrf_bytes *text) {
         "привет", "Я",      "ς",        "好",
         "。",     "…",      "👍",        "🏽",
         "🇫",      "\u1100", "\u1161",   "incomprehensibilities"};
-    MUST(CTRF_RESIZE(*text, 0, NULL));
+    text->size = 0;
+    MUST(CTRF_RESERVE(*text, 1, NULL));
     for (size_t i = 0; i < pieces; i++) {
         const char *fragment = fragments[ctrf_random_below(random, CTRF_LENGTH(fragments))];
         if (ctrf_random_below(random, 12))

@@ -50,7 +50,7 @@ def spread(seeds: dict[SynsetId, float], wordnet: WordNet) -> dict[SynsetId, flo
 
 
 def form_score(lemmas: list[Lemma], scores: dict[SynsetId, float], wordnet: WordNet) -> float:
-    """The mean over all of a form's senses, weighted by use, so that a rare sense decides little."""
+    """The mean over all of a form's senses, weighted by use, so a rare sense decides little."""
     total = weights = 0.0
     for lemma in lemmas:
         for rank, synset in enumerate(wordnet.senses[lemma]):

@@ -67,15 +67,17 @@ static uint32_t entry_of_counts(const tag_counts *counts, uint32_t wordnet_entry
            (sure ? CTRF_ENTRY_SURE : 0) | second << 4 | first;
 }
 
-/* A word whose bucket is full stays unknown. */
+/* A word whose buckets are all full stays unknown. */
 static void insert(ctrf_tagger *tagger, uint64_t hash, uint32_t entry) {
-    ctrf_bucket *bucket = &tagger->dictionary[ctrf_bucket_of(hash)];
-    for (size_t i = 0; i < CTRF_BUCKET_SIZE; i++)
-        if (!bucket->checks[i]) {
-            bucket->checks[i] = ctrf_check_of(hash);
-            bucket->entries[i] = (uint16_t)entry;
-            return;
-        }
+    for (size_t choice = 0; choice < CTRF_CHOICES; choice++) {
+        ctrf_bucket *bucket = &tagger->dictionary[ctrf_bucket_of(hash, choice)];
+        for (size_t i = 0; i < CTRF_BUCKET_SIZE; i++)
+            if (!bucket->checks[i]) {
+                bucket->checks[i] = ctrf_check_of(hash);
+                bucket->entries[i] = (uint16_t)entry;
+                return;
+            }
+    }
 }
 
 ctrf_status_t dictionary_build(ctrf_tagger *tagger, const word_classes *classes,
