@@ -83,8 +83,8 @@ ctrf_status_t ctrf_normalize(const char *at, const char *end, bool fold_case, ct
     bool capital = c.capital, picture = c.kind == CTRF_CHAR_PICTURE, letter = false, digit = false;
     cluster pending;
     pending.size = 0;
-    for (; at < end; at += c.size) {
-        c = ctrf_read_char(at, end);
+    for (ctrf_char next; at < end; at += c.size, c = next) {
+        next = ctrf_read_char(at + c.size, end);
         letter |= c.kind == CTRF_CHAR_LETTER || c.kind == CTRF_CHAR_IDEOGRAPH;
         digit |= c.kind == CTRF_CHAR_DIGIT;
         /* A joiner makes one emoji of several. */
@@ -92,7 +92,11 @@ ctrf_status_t ctrf_normalize(const char *at, const char *end, bool fold_case, ct
             continue;
         if (c.kind != CTRF_CHAR_ACCENT || pending.size >= LONGEST_CLUSTER)
             CTRF_TRY(flush(&pending, words, error));
-        decompose(&pending, c.code, fold_case);
+        bool bare = next.kind != CTRF_CHAR_ACCENT && next.kind != CTRF_CHAR_INVISIBLE;
+        if (c.code >= 128 && c.normal && bare)
+            CTRF_TRY(CTRF_APPEND(*words, at, c.size, error));
+        else
+            decompose(&pending, c.code, fold_case);
     }
     *flags = (capital ? CTRF_TOKEN_CAPITAL : 0) | (letter  ? CTRF_TOKEN_WORD
                                                    : digit ? CTRF_TOKEN_NUMBER

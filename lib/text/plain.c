@@ -15,13 +15,26 @@ static inline uint64_t lane_bits(ctrf_block lanes) {
 #endif
 }
 
-/* One bit for each of the next 64 bytes that is not an ASCII letter. */
-static inline uint64_t find_stops(const char *at) {
-    uint64_t letters = 0;
+/* One bit for each of the next 64 bytes that, with the bits of `set`, is from `low` to `high`. */
+static inline uint64_t find_bytes(const char *at, uint8_t set, uint8_t low, uint8_t high) {
+    uint64_t found = 0;
+    uint8_t span = high - low;
     for (size_t i = 0; i < 64; i += sizeof(ctrf_block)) {
         ctrf_block bytes;
         memcpy(&bytes, at + i, sizeof bytes);
-        letters |= lane_bits((ctrf_block)((ctrf_block)((bytes | 32) - 'a') < 26)) << i;
+        found |= lane_bits((ctrf_block)((ctrf_block)((bytes | set) - low) <= span)) << i;
+    }
+    return found;
+}
+
+/* One bit for each of the next 64 bytes that may end a word: all but ASCII letters and, where the
+ * text looks foreign, small Cyrillic ones. */
+static inline uint64_t find_stops(const char *at) {
+    uint64_t letters = find_bytes(at, 32, 'a', 'z');
+    if (*at & 0x80) {
+        uint64_t firsts = (find_bytes(at, 0, 0xD0, 0xD0) & find_bytes(at, 0, 0xB0, 0xBF) >> 1) |
+                          (find_bytes(at, 0, 0xD1, 0xD1) & find_bytes(at, 0, 0x80, 0x9F) >> 1);
+        letters |= firsts | firsts << 1;
     }
     return ~letters;
 }
