@@ -11,6 +11,8 @@ tools=$(dirname "$0")
 scratch=$(mktemp -d)
 trap 'rm -r "$scratch"' EXIT
 
+# A trainer built from older features would write a table that loads but tags wrongly.
+cmake --build "$build" --target train_tagger
 python3 "$tools/build_polarity.py" > "$scratch/polarity.txt"
 python3 "$tools/list_word_classes.py" > "$scratch/classes.txt"
 "$build/bin/train_tagger" "$train" "$scratch/classes.txt" "$scratch/tagger.bin" "$@"
