@@ -19,18 +19,16 @@ typedef struct report_document {
     const char *id;          /* or NULL */
 } report_document_t;
 
-/* Each call returns 0, or -1 with the cause in `error->message`. */
-
 /* `model` outlives the report. `group_column` is NULL if there is nothing to compare by. */
-int report_begin(const ctrf_model_t *model, const char *title, const char *group_column,
-                 report_t **report, ctrf_error_t *error);
+report_t *report_begin(const ctrf_model_t *model, const char *title, const char *group_column);
 
-/* `result` is at detail "tokens", with one entry for each of `documents`. */
+/* `result` is at detail "tokens", with one entry for each of `documents`. Returns 0, or -1 with
+ * the cause in `error`. */
 int report_add(report_t *report, const ctrf_result_t *result, const report_document_t *documents,
                ctrf_error_t *error);
 
 /* Writes the page. The caller closes `out` and checks it for write errors. */
-int report_finish(report_t *report, FILE *out, ctrf_error_t *error);
+void report_finish(report_t *report, FILE *out);
 
 void report_free(report_t *report);
 

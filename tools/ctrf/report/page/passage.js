@@ -1,0 +1,83 @@
+// One review: its facts, its text coloured by topic and contribution, and its main topics.
+
+const EXCERPT = 700;  // characters shown until the reader asks for all
+
+// Text from `from` to `to`, wrapped in the marks of each layer, outermost first. A layer's marks
+// are in order, and `next` remembers how far they have been used.
+function nest(text, from, to, [layer, ...inner]) {
+  if (from >= to) return [];
+  if (!layer) return [text.slice(from, to)];
+  const nodes = [];
+  for (; layer.next < layer.marks.length && layer.marks[layer.next].start < to; layer.next++) {
+    const mark = layer.marks[layer.next];
+    const start = Math.max(mark.start, from), end = Math.min(mark.end, to);
+    if (start >= end) continue;
+    nodes.push(nest(text, from, start, inner), layer.wrap(mark, nest(text, start, end, inner)));
+    from = end;
+    if (mark.end > to) break;
+  }
+  return [nodes, nest(text, from, to, inner)];
+}
+
+function findHits(text, terms) {
+  if (!terms.length) return [];
+  const literal = (term) => term.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replaceAll("'", "['’]");
+  return [...text.matchAll(new RegExp(terms.map(literal).join("|"), "giu"))]
+    .map((hit) => ({ start: hit.index, end: hit.index + hit[0].length }));
+}
+
+const wordMark = (level, title, children) =>
+  html("span", { class: "word", style: tint(sideOf(level), Math.abs(level) / 2), title }, children);
+
+function colouredText(review, hits, from, to) {
+  const topicOf = (mark) => data.topics[mark.topic].title;
+  return nest(review.text, from, to, [
+    { marks: review.sentences, next: 0, wrap: (mark, children) => html("span",
+      { class: "sentence", style: topicStyle(mark.topic), title: topicOf(mark) }, children) },
+    { marks: hits, next: 0, wrap: (_, children) => html("mark", {}, children) },
+    { marks: review.words, next: 0,
+      wrap: (mark, children) => wordMark(mark.level, topicOf(mark), children) },
+  ]);
+}
+
+// A long review opens at what the reader is looking for, and ends at a space.
+function passage(review, terms, topic) {
+  const { text, sentences } = review;
+  const hits = findHits(text, terms);
+  const paragraph = html("p", { dir: "auto" });
+  const showAll = () => fill(paragraph, colouredText(review, hits, 0, text.length));
+  if (!text.trim()) return html("p", { class: "note" }, "No text");
+  if (text.length < 1.3 * EXCERPT) return showAll();
+  const spaceAfter = (place) => place + Math.max(0, text.slice(place, place + 40).search(/\s/));
+  const focus = (hits[0] ?? sentences.find((sentence) => sentence.topic === topic))?.start ?? 0;
+  const from = focus < 0.6 * EXCERPT ? 0 : spaceAfter(focus - 0.2 * EXCERPT);
+  const to = Math.min(text.length, spaceAfter(from + EXCERPT));
+  return fill(paragraph, from > 0 && "…", colouredText(review, hits, from, to),
+    to < text.length && " …", html("button", { class: "link", onclick: showAll }, "Show all"));
+}
+
+function facts(row) {
+  const fact = (name, value) => html("span", {}, `${name} `, html("b", {}, value));
+  return html("div", { class: "facts" },
+    hasTruth(row) && (data.classes ? fact("Class", classOf(row))
+      : fact("Rated", brief(ratingOf(row)))),
+    data.regression && fact("Predicted", fixed(predictionOf(row), view.digits)),
+    data.classes && fact("Predicted", `${predictedClassOf(row)} (${percent(probabilityOf(row))})`),
+    groupOf(row) && html("span", {}, groupOf(row)),
+    html("span", {}, idOf(row) || `Review ${whole(row + 1)}`),
+    !knownWords(row) && html("span", {}, "No word that the model knows"));
+}
+
+function mainTopics(row) {
+  const valueOf = (topic) => (data.supervised ? effectOf : shareOf)(row, topic);
+  const size = (topic) => Math.abs(valueOf(topic));
+  const topics = range(data.K).sort((a, b) => size(b) - size(a)).slice(0, 4);
+  const shown = topics.filter((topic) => knownWords(row) && size(topic) > 0.1 * size(topics[0]));
+  return html("ul", {}, shown.map((topic) => html("li", {}, topicTag(topic), data.supervised
+    ? html("b", { class: sideOf(valueOf(topic)) }, signed(valueOf(topic), view.digits))
+    : html("b", {}, percent(valueOf(topic))))));
+}
+
+const reviewCard = (review, terms, topic) =>
+  html("article", { "data-row": review.row },
+    facts(review.row), passage(review, terms, topic), mainTopics(review.row));
