@@ -7,13 +7,25 @@ set(dependencies ${GSL_LIBRARY} ${OPENBLAS_LIBRARY} ${UTF8PROC_LIBRARY} Threads:
 function(ctrf_object_library name)
   add_library(${name} OBJECT ${ARGN})
   target_include_directories(${name} PRIVATE . ${PROJECT_SOURCE_DIR}/include)
-  target_compile_options(${name} PRIVATE -fno-math-errno)
+  target_compile_options(${name} PRIVATE -fno-math-errno -fno-trapping-math -ffp-contract=off)
   set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
   set(objects ${objects} $<TARGET_OBJECTS:${name}> PARENT_SCOPE)
 endfunction()
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+list(FILTER sources EXCLUDE REGEX "/kernel/source\\.c$")
 ctrf_object_library(ctrf_objects ${sources})
+
+macro(ctrf_kernel name lanes)
+  ctrf_object_library(ctrf_kernel_${name} kernel/source.c)
+  target_compile_definitions(ctrf_kernel_${name} PRIVATE CTRF_KERNEL=${name} CTRF_LANES=${lanes})
+  target_compile_options(ctrf_kernel_${name} PRIVATE -ffp-contract=fast ${ARGN})
+endmacro()
+ctrf_kernel(baseline 4)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  ctrf_kernel(avx2 8 -mavx2 -mfma)
+  ctrf_kernel(avx512 16 -mavx512f -mfma)
+endif()
 
 # The assembler reads the English tables. Their hash in the flags keeps compiler caches honest.
 set(tables ${CMAKE_CURRENT_SOURCE_DIR}/text/tables)
@@ -45,3 +57,5 @@ target_link_libraries(ctrf_internal INTERFACE ctrf_static m)
 
 install(TARGETS ctrf ctrf_static EXPORT ctrf)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/ctrf TYPE INCLUDE)
+install(FILES ${PROJECT_SOURCE_DIR}/LICENSE ${tables}/LICENSE-EWT.txt ${tables}/LICENSE-WORDNET.txt
+        TYPE DOC)

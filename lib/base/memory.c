@@ -34,3 +34,8 @@ ctrf_status_t ctrf_grow(void *slot, size_t size, size_t *capacity, size_t wanted
     *capacity = wanted;
     return CTRF_OK;
 }
+
+void ctrf_free_all(void *const *blocks, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        free(blocks[i]);
+}

@@ -64,6 +64,10 @@ ctrf_status_t ctrf_grow(void *slot, size_t size, size_t *capacity, size_t wanted
          : (ctrf_copy((vector).at + (vector).size, items, CTRF_ITEM_SIZE(vector) * (count)),       \
             (vector).size += (count), CTRF_OK))
 
+void ctrf_free_all(void *const *blocks, size_t count);
+#define CTRF_FREE_ALL(...)                                                                         \
+    ctrf_free_all((void *[]){__VA_ARGS__}, sizeof((void *[]){__VA_ARGS__}) / sizeof(void *))
+
 /* memcpy, but an empty array may be NULL. */
 static inline void ctrf_copy(void *to, const void *from, size_t bytes) {
     if (bytes)

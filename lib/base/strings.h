@@ -47,6 +47,14 @@ static inline const char *ctrf_strings_get(const ctrf_strings *table, size_t id,
     return table->bytes.at + start;
 }
 
+/* The number in `other` of a string of `table`, or CTRF_NONE. */
+static inline uint32_t ctrf_strings_translate(const ctrf_strings *table, size_t id,
+                                              const ctrf_strings *other) {
+    size_t length;
+    const char *text = ctrf_strings_get(table, id, &length);
+    return ctrf_strings_find(other, text, length);
+}
+
 static inline size_t ctrf_strings_home(const ctrf_strings *table, uint64_t head) {
     return (size_t)(((head ^ (head >> 29)) * 0x9E3779B97F4A7C15U) >> 32) & table->mask;
 }

@@ -1,0 +1,76 @@
+/* Options: their text as the user gave it, and the typed settings that follow. */
+#ifndef CTRF_BASE_OPTIONS_H
+#define CTRF_BASE_OPTIONS_H
+
+#include "base/cluster.h"
+
+/* The numbers of a choice follow its range in the table. */
+enum { CTRF_PRESET_DEFAULT, CTRF_PRESET_PAPER };
+enum { CTRF_LINKS_NONE, CTRF_LINKS_FEATURES, CTRF_LINKS_NEIGHBOURS };
+enum { CTRF_CORRELATED_NONE, CTRF_CORRELATED_DEFAULT, CTRF_CORRELATED_ALL };
+enum { CTRF_START_RANDOM, CTRF_START_RESPONSE };
+enum { CTRF_DETAIL_NONE, CTRF_DETAIL_TOKENS, CTRF_DETAIL_FULL };
+
+typedef struct {
+    size_t preset;
+    size_t topics; /* 0 for "auto" */
+    size_t seed;
+    bool log_response;
+
+    bool fold_case;
+    size_t min_count, max_words, max_bigrams;
+    const char *stop_words, *denying_words, *contrast_words, *polarity_lexicon;
+    bool learned_stop_words, english_features;
+
+    size_t links, correlated;
+    double link_strength, background, smoothing;
+    const char *seed_words;
+    size_t start;
+    double feedback;
+    size_t max_rounds, evaluations;
+    double tolerance;
+
+    bool word_weights, learned_polarity, feature_counts, bounded;
+    double penalty, epsilon;
+    const char *text_columns;
+
+    size_t threads, memory_mb;
+    const char *scratch_directory, *checkpoint;
+    double checkpoint_seconds;
+    size_t detail;
+    double interval;
+} ctrf_settings;
+
+/* A row of the table. */
+typedef struct {
+    const char *key;
+    size_t offset; /* in ctrf_settings */
+    enum { CTRF_INTEGER, CTRF_REAL, CTRF_BOOLEAN, CTRF_CHOICE, CTRF_TEXT } type;
+    bool kept; /* shapes the model, which therefore records it */
+    const char *range, *standard;
+    const char *paper; /* NULL if the same as `standard` */
+    const char *help;
+} ctrf_option;
+
+enum { CTRF_OPTION_COUNT = 39 };
+extern const ctrf_option ctrf_option_table[CTRF_OPTION_COUNT];
+
+struct ctrf_options {
+    char *given[CTRF_OPTION_COUNT]; /* NULL where the default holds */
+    ctrf_settings settings;
+    ctrf_progress_fn progress;
+    void *progress_user;
+    const ctrf_model_t *start;
+    ctrf_cluster cluster;
+};
+
+/* `options`, or the defaults if it is NULL. */
+const ctrf_options_t *ctrf_options_or_default(const ctrf_options_t *options);
+
+/* The row of a key, or CTRF_OPTION_COUNT. */
+size_t ctrf_option_find(const char *key);
+
+/* The value in force, as text. */
+const char *ctrf_options_text(const ctrf_options_t *options, size_t row);
+
+#endif

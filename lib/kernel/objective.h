@@ -1,0 +1,154 @@
+/* The variational objective of one document, and its gradient:
+ *
+ *   L = sum over features of -KL(N(lambda, nu^2) | prior) + log Z(posterior) - log Z(prior chains)
+ *
+ * Log-potentials are sum(a lambda) in the posterior chains, plus sum(a^2 nu^2) / 2 in the prior's.
+ */
+#ifndef CTRF_KERNEL_OBJECTIVE_H
+#define CTRF_KERNEL_OBJECTIVE_H
+
+#include "kernel/chains.h"
+
+/* Within these bounds no product in a sweep leaves the range of a float or loses its accuracy. */
+static const float LEAST_TOKEN_POTENTIAL = -30, LEAST_LINK = -9, MOST_LINK = 15;
+static const float LEAST_LOG_VARIANCE = -30, MOST_LOG_VARIANCE = 10;
+
+INLINE vec narrow(const double *x, size_t index) {
+    vec result;
+    for (size_t i = 0; i < LANES; i++)
+        result[i] = (float)x[index * LANES + i];
+    return result;
+}
+
+INLINE void widen(double *x, size_t index, vec values) {
+    for (size_t i = 0; i < LANES; i++)
+        x[index * LANES + i] = values[i];
+}
+
+/* Exponentiates a token's log-potentials less the largest, which it returns. */
+INLINE float exponentiate_token(vec *potential, const vec *logs, size_t width) {
+    vec top = logs[0];
+    for (size_t v = 1; v < width; v++)
+        top = larger(top, logs[v]);
+    top = largest(top);
+    for (size_t v = 0; v < width; v++)
+        potential[v] = exp_within(logs[v] - top, LEAST_TOKEN_POTENTIAL, 0);
+    return top[0];
+}
+
+/* Returns what taking out the largest potentials took from the log ratio of the two Z. */
+INLINE double set_potentials(const ctrf_objective *o, size_t width) {
+    double shift = 0;
+    const ctrf_entry *entry = o->entries;
+    for (size_t s = 0; s < o->sets; s++) {
+        vec posterior[MAX_WIDTH], prior[MAX_WIDTH];
+        for (size_t v = 0; v < width; v++)
+            posterior[v] = prior[v] = row(o->padding, 0, width)[v];
+        for (; entry < o->entries + o->set_ends[s]; entry++) {
+            const vec *lambda = row(o->weights, entry->feature, width);
+            const vec *variance = row(o->weights, o->features + entry->feature, width);
+            float a = entry->value;
+            for (size_t v = 0; v < width; v++) {
+                posterior[v] += a * lambda[v];
+                prior[v] += a * (lambda[v] + 0.5F * a * variance[v]);
+            }
+        }
+        vec *potential = row(o->potentials, 2 * s, width);
+        if (s >= o->token_sets) {
+            for (size_t v = 0; v < width; v++) {
+                potential[v] = exp_within(posterior[v], LEAST_LINK, MOST_LINK) - 1;
+                potential[width + v] = exp_within(prior[v], LEAST_LINK, MOST_LINK) - 1;
+            }
+            continue;
+        }
+        for (size_t v = 0; o->tilt && v < width; v++)
+            posterior[v] += row(o->tilt, 0, width)[v];
+        shift += (double)o->set_sizes[s] * (exponentiate_token(potential, posterior, width) -
+                                            exponentiate_token(potential + width, prior, width));
+    }
+    return shift;
+}
+
+/* How many times the variance of a topic's count exceeds that of independent tokens: a chain that
+ * stays in its topic with probability p has (1 + p) / (1 - p). */
+INLINE void run_lengths(const ctrf_objective *o, vec *run, size_t width) {
+    for (size_t v = 0; v < width; v++) {
+        vec tokens = splat(1e-10F), stays = splat(0);
+        for (size_t s = 0; s < o->token_sets; s++)
+            tokens += row(o->counts, 2 * s + 1, width)[v];
+        for (size_t s = o->token_sets; s < o->sets; s++)
+            stays += row(o->counts, 2 * s + 1, width)[v];
+        run[v] = tokens / (tokens - 0.9F * stays);
+    }
+}
+
+/* Leaves in `scale`, for each feature, a row of sum(a (posterior - prior counts)), and after all
+ * those a row of sum(a^2 prior counts). */
+INLINE void sum_counts(const ctrf_objective *o, size_t width) {
+    for (size_t i = 0; i < 2 * o->features * width; i++)
+        row(o->scale, 0, width)[i] = splat(0);
+    const ctrf_entry *entry = o->entries;
+    for (size_t s = 0; s < o->sets; s++) {
+        const vec *posterior = row(o->counts, 2 * s, width), *prior = posterior + width;
+        for (; entry < o->entries + o->set_ends[s]; entry++) {
+            float a = entry->value;
+            for (size_t v = 0; v < width; v++) {
+                row(o->scale, entry->feature, width)[v] += a * (posterior[v] - prior[v]);
+                row(o->scale, o->features + entry->feature, width)[v] += a * a * prior[v];
+            }
+        }
+    }
+}
+
+/* Writes one feature's gradient and scale, and returns its divergence from the prior. */
+INLINE double finish_feature(const ctrf_objective *o, size_t m, const vec *run, const double *x,
+                             double *gradient, size_t width) {
+    const ctrf_prior *prior = &o->priors[m];
+    const vec *diagonal = row(prior->diagonal, 0, width);
+    vec offset[MAX_WIDTH], pull[MAX_WIDTH];
+    for (size_t v = 0; v < width; v++) {
+        offset[v] = row(o->weights, m, width)[v] - row(prior->mean, 0, width)[v];
+        pull[v] = offset[v] * diagonal[v] * (prior->precision ? 0.0F : 1.0F);
+    }
+    for (size_t k = 0; prior->precision && k < o->topics; k++) {
+        float factor = o->weights[m * o->stride + k] - prior->mean[k];
+        for (size_t v = 0; v < width; v++)
+            pull[v] += factor * row(prior->precision, k, width)[v];
+    }
+
+    vec divergence = {0};
+    vec *scale = row(o->scale, 0, width);
+    for (size_t v = 0; v < width; v++) {
+        size_t lambda = m * width + v, nu = lambda + o->features * width;
+        vec variance = row(o->weights, 0, width)[nu];
+        vec surplus = scale[lambda], expected = scale[nu];
+        vec ratio = variance * (diagonal[v] + expected); /* 1 at the optimum */
+        divergence += offset[v] * pull[v] + variance * diagonal[v] - narrow(x, nu) - 1;
+        widen(gradient, lambda, pull[v] - surplus);
+        widen(gradient, nu, 0.5F * ratio - 0.5F);
+        /* The expected count grows exponentially towards the observed one, so take the middle. */
+        scale[lambda] = 1 / (diagonal[v] + run[v] * (expected + 0.3F * larger(surplus, splat(0))));
+        scale[nu] = 4 / (1 + ratio + 0.5F * variance * variance * expected * run[v]);
+    }
+    return 0.5 * total(divergence)[0] - prior->constant;
+}
+
+INLINE double evaluate_at_width(const ctrf_objective *o, const double *x, double *gradient,
+                                size_t width) {
+    size_t half = o->features * width;
+    for (size_t i = 0; i < half; i++) {
+        row(o->weights, 0, width)[i] = narrow(x, i);
+        row(o->weights, 0, width)[half + i] =
+            exp_within(narrow(x, half + i), LEAST_LOG_VARIANCE, MOST_LOG_VARIANCE);
+    }
+    double value = set_potentials(o, width);
+    value += sweep(o, width);
+    sum_counts(o, width);
+    vec run[MAX_WIDTH];
+    run_lengths(o, run, width);
+    for (size_t m = 0; m < o->features; m++)
+        value -= finish_feature(o, m, run, x, gradient, width);
+    return -value;
+}
+
+#endif

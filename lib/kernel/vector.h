@@ -1,0 +1,87 @@
+/* A vector of CTRF_LANES floats, in the compiler's portable notation. */
+#ifndef CTRF_KERNEL_VECTOR_H
+#define CTRF_KERNEL_VECTOR_H
+
+#include <stdint.h>
+
+enum { LANES = CTRF_LANES };
+
+#define VECTOR_OF(type, lanes) type __attribute__((vector_size((lanes) * sizeof(type)), may_alias))
+typedef VECTOR_OF(float, LANES) vec;
+typedef VECTOR_OF(int32_t, LANES) ivec;
+
+#define INLINE static inline __attribute__((always_inline))
+
+INLINE vec splat(float x) {
+    return x - (vec){0};
+}
+
+INLINE vec choose(ivec mask, vec yes, vec no) {
+    return (vec)((mask & (ivec)yes) | (~mask & (ivec)no));
+}
+
+INLINE vec larger(vec a, vec b) {
+    return choose(a > b, a, b);
+}
+
+INLINE vec smaller(vec a, vec b) {
+    return choose(a < b, a, b);
+}
+
+/* The vector with each lane i moved to lane i ^ distance. */
+#define PAIR(i, d) (i) ^ (d), ((i) + 1) ^ (d), ((i) + 2) ^ (d), ((i) + 3) ^ (d)
+#if CTRF_LANES == 4
+#define SWAPPED(v, d) __builtin_shufflevector(v, v, PAIR(0, d))
+#elif CTRF_LANES == 8
+#define SWAPPED(v, d) __builtin_shufflevector(v, v, PAIR(0, d), PAIR(4, d))
+#else
+#define SWAPPED(v, d) __builtin_shufflevector(v, v, PAIR(0, d), PAIR(4, d), PAIR(8, d), PAIR(12, d))
+#endif
+
+/* The sum of the lanes, in every lane. */
+INLINE vec total(vec v) {
+#if CTRF_LANES > 8
+    v += SWAPPED(v, 8);
+#endif
+#if CTRF_LANES > 4
+    v += SWAPPED(v, 4);
+#endif
+    v += SWAPPED(v, 2);
+    return v + SWAPPED(v, 1);
+}
+
+/* The largest lane, in every lane. */
+INLINE vec largest(vec v) {
+#if CTRF_LANES > 8
+    v = larger(v, SWAPPED(v, 8));
+#endif
+#if CTRF_LANES > 4
+    v = larger(v, SWAPPED(v, 4));
+#endif
+    v = larger(v, SWAPPED(v, 2));
+    return larger(v, SWAPPED(v, 1));
+}
+
+/* exp of x held within [low, high]: 2^n exp(r), with |r| <= log(2) / 2 and a Taylor series. */
+INLINE vec exp_within(vec x, float low, float high) {
+    x = smaller(larger(x, splat(low)), splat(high));
+    vec shifted = x * 1.44269504F + 0x1.8p23F; /* leaves n in the low bits */
+    vec n = shifted - 0x1.8p23F;
+    vec r = x - n * 0.693359375F + n * 2.12194440e-4F;
+    vec series = r * (1.0F / 720) + 1.0F / 120;
+    series = (((series * r + 1.0F / 24) * r + 1.0F / 6) * r + 0.5F) * r + 1;
+    typedef VECTOR_OF(uint32_t, LANES) uvec;
+    return (vec)((uvec)(series * r + 1) + ((uvec)shifted << 23));
+}
+
+/* log of positive x = 2^n m, with m near 1: n log(2) + 2 atanh((m - 1) / (m + 1)). */
+INLINE vec logarithm(vec x) {
+    ivec n = ((ivec)x - 0x3F3504F3) >> 23; /* the bits of the square root of 1/2 */
+    vec m = (vec)((ivec)x - n * (1 << 23));
+    vec t = (m - 1) / (m + 1);
+    vec square = t * t;
+    vec series = ((square * (2.0F / 7) + 2.0F / 5) * square + 2.0F / 3) * square + 2;
+    return __builtin_convertvector(n, vec) * 0.693147181F + t * series;
+}
+
+#endif

@@ -1,0 +1,55 @@
+#include "math/dense.h"
+
+#include <math.h>
+#include <pthread.h>
+
+/* The Fortran names, because a host that links GSL first captures cblas_*. Fortran's upper triangle
+ * is our lower one. The last arguments are the lengths of the strings. */
+void dsyrk_(const char *triangle, const char *transpose, const int *n, const int *k,
+            const double *alpha, const double *a, const int *lda, const double *beta, double *c,
+            const int *ldc, size_t, size_t);
+void dpotrf_(const char *triangle, const int *n, double *a, const int *lda, int *info, size_t);
+void dpotri_(const char *triangle, const int *n, double *a, const int *lda, int *info, size_t);
+
+/* Not every build of OpenBLAS is safe for concurrent callers. Holding the mutex across a fork means
+ * that a child never inherits it, or OpenBLAS, in the middle of a call. */
+static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+
+static void lock(void) {
+    pthread_mutex_lock(&mutex);
+}
+
+static void unlock(void) {
+    pthread_mutex_unlock(&mutex);
+}
+
+static void guard_forks(void) {
+    pthread_atfork(lock, unlock, unlock);
+}
+
+static void enter(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, guard_forks);
+    lock();
+}
+
+void ctrf_add_outer_products(double *sum, const double *rows, size_t count, size_t n) {
+    int order = (int)n, rank = (int)count;
+    double one = 1;
+    enter();
+    dsyrk_("U", "N", &order, &rank, &one, rows, &order, &one, sum, &order, 1, 1);
+    unlock();
+}
+
+bool ctrf_invert(double *matrix, size_t n, double *log_determinant) {
+    int order = (int)n, failure;
+    enter();
+    dpotrf_("U", &order, matrix, &order, &failure, 1);
+    *log_determinant = 0;
+    for (size_t i = 0; !failure && i < n; i++)
+        *log_determinant += 2 * log(matrix[i * n + i]);
+    if (!failure)
+        dpotri_("U", &order, matrix, &order, &failure, 1);
+    unlock();
+    return !failure && isfinite(*log_determinant);
+}

@@ -1,0 +1,16 @@
+/* A fit's dense algebra, on OpenBLAS. Never called from inference or from a worker thread.
+ * Symmetric matrices are n by n, and only the triangle with column <= row is used. */
+#ifndef CTRF_MATH_DENSE_H
+#define CTRF_MATH_DENSE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* Adds the outer product of each of `count` rows of n values to `sum`. */
+void ctrf_add_outer_products(double *sum, const double *rows, size_t count, size_t n);
+
+/* Inverts a matrix in place and gives the log of its determinant; false if it is not positive
+ * definite. */
+bool ctrf_invert(double *matrix, size_t n, double *log_determinant);
+
+#endif
