@@ -1,0 +1,226 @@
+#include "corpus/record.h"
+
+#include "base/random.h"
+
+/* A standardised value counts as at most this, or its square would swamp the potentials. */
+static const double LARGEST_VALUE = 5;
+
+enum { KEPT_FLAGS = CTRF_TOKEN_WORD | CTRF_TOKEN_SENTENCE | CTRF_TOKEN_NUMBER };
+
+void ctrf_vocabulary_free(ctrf_vocabulary *vocabulary) {
+    ctrf_strings_free(&vocabulary->words);
+    free(vocabulary->frequencies.at);
+    ctrf_strings_free(&vocabulary->feature_names);
+    free(vocabulary->features.at);
+}
+
+void ctrf_encoder_free(ctrf_encoder *encoder) {
+    ctrf_annotation_free(&encoder->annotation);
+    ctrf_index_free(&encoder->index);
+    CTRF_FREE_ALL(encoder->tokens.at, encoder->positions.at, encoder->set_numbers.at,
+                  encoder->features.at, encoder->set_ends.at, encoder->known.at,
+                  encoder->entries.at, encoder->keys.at, encoder->sites.at, encoder->values.at,
+                  encoder->linked.at);
+}
+
+ctrf_record ctrf_record_view(const void *block) {
+    ctrf_record record;
+    memcpy(&record.count, block, sizeof record.count);
+    record.sites = (const ctrf_site *)((const char *)block + sizeof record.count);
+    record.tokens = (const uint32_t *)(record.sites + record.count.sites);
+    record.features = record.tokens + record.count.tokens;
+    record.set_ends = record.features + record.count.features;
+    record.entries = (const ctrf_entry *)(record.set_ends + record.count.sets);
+    return record;
+}
+
+/* Fills the tokens, the positions of the sites, and whether each site shares a sentence with the
+ * one before. */
+static ctrf_status_t number_words(ctrf_encoder *e, const ctrf_vocabulary *vocabulary,
+                                  ctrf_record_sizes *count, ctrf_error_t *error) {
+    const ctrf_token *list = e->annotation.tokens.list.at;
+    const char *words = e->annotation.tokens.words.at;
+    size_t tokens = e->annotation.tokens.list.size;
+    CTRF_TRY(CTRF_RESIZE(e->tokens, tokens, error));
+    CTRF_TRY(CTRF_RESERVE(e->positions, tokens, error));
+    CTRF_TRY(CTRF_RESERVE(e->linked, tokens, error));
+    const ctrf_strings table = vocabulary->words;
+    uint32_t *numbered = e->tokens.at, *positions = e->positions.at;
+    for (size_t i = 0; i < tokens; i++) {
+        const char *word = words + list[i].word;
+        uint32_t token = ctrf_strings_find_padded(&table, word, list[i].length);
+        if (token == CTRF_NONE) {
+            size_t stem = ctrf_prefix_length(word, list[i].length, CTRF_STEM_LETTERS);
+            token = vocabulary->stems ? ctrf_strings_find_padded(&table, word, stem) : token;
+            token = ctrf_word_of(token) | CTRF_IS_STEM;
+        }
+        numbered[i] = token | (list[i].flags & KEPT_FLAGS) << 24;
+    }
+
+    uint32_t sites = 0, known = 0, sentences = 0, topic_words = (uint32_t)vocabulary->topic_words;
+    uint32_t linked = 0;
+    for (uint32_t i = 0; i < tokens; i++) {
+        uint32_t modelled = ctrf_is_site(numbered[i], topic_words);
+        uint32_t opens = (numbered[i] & CTRF_OPENS_SENTENCE) != 0;
+        linked &= ~opens;
+        positions[sites] = i;
+        e->linked.at[sites] = (float)(int32_t)linked;
+        sites += modelled;
+        linked |= modelled;
+        sentences += opens;
+        known += modelled | ((numbered[i] & (CTRF_IS_WORD | CTRF_IS_STEM)) == CTRF_IS_WORD);
+    }
+    *count = (ctrf_record_sizes){
+        .sites = sites, .tokens = (uint32_t)tokens, .known_words = known, .sentences = sentences};
+    return CTRF_OK;
+}
+
+/* Kept sorted, so that the order in which features were given changes nothing. */
+static ctrf_status_t add_known(ctrf_encoder *e, uint32_t feature, const float *values,
+                               ctrf_error_t *error) {
+    CTRF_TRY(CTRF_RESERVE(e->known, e->known.size + 1, error));
+    size_t place = e->known.size++;
+    for (; place && e->known.at[place - 1].feature > feature; place--)
+        e->known.at[place] = e->known.at[place - 1];
+    e->known.at[place] = (ctrf_known_feature){feature, CTRF_NONE, values};
+    return CTRF_OK;
+}
+
+/* Lists the document's link features, or its others, that the model knows. */
+static ctrf_status_t list_known(ctrf_encoder *e, const ctrf_vocabulary *vocabulary, bool links,
+                                ctrf_error_t *error) {
+    const ctrf_strings *names = &vocabulary->feature_names;
+    e->known.size = 0;
+    uint32_t neighbour =
+        ctrf_strings_find(names, CTRF_NEIGHBOUR_FEATURE, strlen(CTRF_NEIGHBOUR_FEATURE));
+    if (links && neighbour != CTRF_NONE)
+        CTRF_TRY(add_known(e, neighbour, NULL, error));
+    for (size_t i = 0; i < e->annotation.features.size; i++) {
+        const ctrf_feature_values *given = &e->annotation.features.at[i];
+        if ((given->kind == CTRF_FEATURE_LINK) != links)
+            continue;
+        uint32_t feature = ctrf_strings_find(names, given->name, strlen(given->name));
+        if (feature == CTRF_NONE)
+            continue;
+        int32_t kind = vocabulary->features.at[feature].kind;
+        if (kind != given->kind)
+            return CTRF_FAIL(error, CTRF_ERROR_INPUT,
+                             "'%.100s' is a %s feature here, and a %s feature in the model",
+                             given->name, ctrf_feature_kind_name(given->kind),
+                             ctrf_feature_kind_name(kind));
+        CTRF_TRY(add_known(e, feature, given->values, error));
+    }
+    return CTRF_OK;
+}
+
+/* Fills a row of `values` for each known feature, and for each site a key that is the same where
+ * all the values are, and 0 where all are 0. */
+static ctrf_status_t gather_values(ctrf_encoder *e, const ctrf_vocabulary *vocabulary, size_t sites,
+                                   ctrf_error_t *error) {
+    CTRF_TRY(CTRF_RESERVE(e->values, e->known.size * sites, error));
+    CTRF_TRY(CTRF_ZEROED(e->keys, sites, error));
+    const uint32_t *positions = e->positions.at;
+    const float *linked = e->linked.at;
+    uint64_t *keys = e->keys.at;
+    for (size_t f = 0; f < e->known.size; f++) {
+        const float *given = e->known.at[f].values;
+        float *row = e->values.at + f * sites;
+        int32_t kind = vocabulary->features.at[e->known.at[f].feature].kind;
+        if (kind == CTRF_FEATURE_TOKEN)
+            for (size_t t = 0; t < sites; t++)
+                row[t] = given[positions[t]];
+        else if (kind == CTRF_FEATURE_DOCUMENT)
+            for (size_t t = 0; t < sites; t++)
+                row[t] = *given;
+        else if (!given)
+            ctrf_copy(row, linked, sites * sizeof *row);
+        else
+            for (size_t t = 0; t < sites; t++)
+                row[t] =
+                    t ? linked[t] * ctrf_joined_link(given, positions[t - 1], positions[t]) : 0;
+
+        uint64_t factor = ctrf_mix(f + 1) | 1;
+        for (size_t t = 0; t < sites; t++) {
+            float value = row[t] + 0.0F; /* turns -0 into 0 */
+            uint32_t bits;
+            memcpy(&bits, &value, sizeof bits);
+            keys[t] += bits * factor;
+        }
+    }
+    return CTRF_OK;
+}
+
+/* Writes the set of one site's values. */
+static ctrf_status_t add_set(ctrf_encoder *e, const ctrf_vocabulary *vocabulary, bool links,
+                             size_t site, size_t sites, ctrf_error_t *error) {
+    CTRF_TRY(CTRF_RESERVE(e->entries, e->entries.size + e->known.size + 1, error));
+    if (!links)
+        e->entries.at[e->entries.size++] = (ctrf_entry){0, 1};
+    for (size_t f = 0; f < e->known.size; f++) {
+        ctrf_known_feature *known = &e->known.at[f];
+        const ctrf_feature *feature = &vocabulary->features.at[known->feature];
+        double value = ((double)e->values.at[f * sites + site] - feature->centre) * feature->scale;
+        if (value == 0)
+            continue;
+        if (known->local == CTRF_NONE) {
+            known->local = (uint32_t)e->features.size;
+            CTRF_TRY(CTRF_PUSH(e->features, known->feature, error));
+        }
+        value = CTRF_CLAMP(value, -LARGEST_VALUE, LARGEST_VALUE);
+        e->entries.at[e->entries.size++] = (ctrf_entry){known->local, (float)value};
+    }
+    return CTRF_PUSH(e->set_ends, (uint32_t)e->entries.size, error);
+}
+
+/* Appends the token sets or the link sets, and leaves each site's in `set_numbers`. */
+static ctrf_status_t add_sets(ctrf_encoder *e, const ctrf_vocabulary *vocabulary, bool links,
+                              size_t sites, ctrf_error_t *error) {
+    CTRF_TRY(list_known(e, vocabulary, links, error));
+    CTRF_TRY(gather_values(e, vocabulary, sites, error));
+    CTRF_TRY(CTRF_RESERVE(e->set_numbers, sites, error));
+    CTRF_TRY(ctrf_index_reset(&e->index, e->known.size ? sites + 1 : 1, error));
+    if (links)
+        ctrf_index_number(&e->index, 0);
+    for (size_t t = 0; t < sites; t++) {
+        size_t seen = e->index.keys.size;
+        e->set_numbers.at[t] = ctrf_index_number(&e->index, e->keys.at[t]);
+        if (e->set_numbers.at[t] == seen)
+            CTRF_TRY(add_set(e, vocabulary, links, t, sites, error));
+    }
+    return CTRF_OK;
+}
+
+ctrf_status_t ctrf_encode(ctrf_encoder *e, const ctrf_vocabulary *vocabulary, ctrf_bytes *blocks,
+                          ctrf_error_t *error) {
+    ctrf_record_sizes count;
+    CTRF_TRY(number_words(e, vocabulary, &count, error));
+    e->features.size = e->set_ends.size = e->entries.size = 0;
+    CTRF_TRY(CTRF_PUSH(e->features, 0, error));
+    CTRF_TRY(CTRF_RESIZE(e->sites, count.sites, error));
+
+    CTRF_TRY(add_sets(e, vocabulary, false, count.sites, error));
+    count.token_sets = (uint32_t)e->set_ends.size;
+    for (size_t t = 0; t < count.sites; t++)
+        e->sites.at[t] = (ctrf_site){.word = ctrf_word_of(e->tokens.at[e->positions.at[t]]),
+                                     .set = e->set_numbers.at[t]};
+    CTRF_TRY(add_sets(e, vocabulary, true, count.sites, error));
+    for (size_t t = 0; t < count.sites; t++)
+        e->sites.at[t].link = e->set_numbers.at[t];
+    count.features = (uint32_t)e->features.size;
+    count.sets = (uint32_t)e->set_ends.size;
+    count.entries = (uint32_t)e->entries.size;
+
+    const struct {
+        const void *bytes;
+        size_t size;
+    } parts[] = {{&count, sizeof count},
+                 {e->sites.at, count.sites * sizeof *e->sites.at},
+                 {e->tokens.at, count.tokens * sizeof *e->tokens.at},
+                 {e->features.at, count.features * sizeof *e->features.at},
+                 {e->set_ends.at, count.sets * sizeof *e->set_ends.at},
+                 {e->entries.at, count.entries * sizeof *e->entries.at}};
+    for (size_t i = 0; i < CTRF_LENGTH(parts); i++)
+        CTRF_TRY(CTRF_APPEND(*blocks, parts[i].bytes, parts[i].size, error));
+    size_t padding = blocks->size % 8;
+    return CTRF_APPEND(*blocks, "\0\0\0", padding, error);
+}

@@ -1,0 +1,94 @@
+/* Writing out what the pipeline sees, as a corpus of tokens. */
+#include "base/float_mode.h"
+#include "model/model.h"
+
+typedef struct {
+    const ctrf_pipeline *pipeline;
+    ctrf_corpus_t *annotated;
+    ctrf_annotation annotation;
+    ctrf_ids kept; /* the tokens that stay */
+    ctrf_bytes words;
+    CTRF_VECTOR(size_t) offsets;
+    ctrf_flags starts;
+    ctrf_floats values;
+} writer;
+
+static ctrf_status_t write_tokens(writer *w, bool raw, ctrf_error_t *error) {
+    const ctrf_settings *settings = &w->pipeline->options->settings;
+    const ctrf_tokens *tokens = &w->annotation.tokens;
+    bool keep_all = settings->word_weights || settings->learned_polarity, opens = true;
+    w->kept.size = w->words.size = w->offsets.size = w->starts.size = 0;
+    CTRF_TRY(CTRF_PUSH(w->offsets, 0, error));
+    for (uint32_t i = 0; i < tokens->list.size; i++) {
+        const ctrf_token *token = &tokens->list.at[i];
+        const char *word = tokens->words.at + token->word;
+        opens |= (token->flags & CTRF_TOKEN_SENTENCE) != 0;
+        if (!keep_all && ((raw && !(token->flags & CTRF_TOKEN_WORD)) ||
+                          (ctrf_strings_find_padded(&w->pipeline->stop_words, word,
+                                                    token->length) != CTRF_NONE)))
+            continue;
+        CTRF_TRY(CTRF_PUSH(w->kept, i, error));
+        CTRF_TRY(CTRF_APPEND(w->words, word, token->length, error));
+        CTRF_TRY(CTRF_PUSH(w->offsets, w->words.size, error));
+        CTRF_TRY(CTRF_PUSH(w->starts, opens, error));
+        opens = false;
+    }
+    return ctrf_corpus_add_tokens(w->annotated, w->words.at, w->offsets.at, w->starts.at,
+                                  w->kept.size, error);
+}
+
+static ctrf_status_t write_feature(writer *w, const ctrf_feature_values *feature,
+                                   ctrf_error_t *error) {
+    if (feature->kind == CTRF_FEATURE_DOCUMENT)
+        return ctrf_corpus_add_feature(w->annotated, feature->kind, feature->name, feature->values,
+                                       1, error);
+    size_t count = w->kept.size;
+    const uint32_t *kept = w->kept.at;
+    CTRF_TRY(CTRF_ZEROED(w->values, count, error));
+    bool present = false;
+    for (size_t i = 0; i < count; i++) {
+        if (feature->kind == CTRF_FEATURE_TOKEN)
+            w->values.at[i] = feature->values[kept[i]];
+        else if (i + 1 < count && !w->starts.at[i + 1])
+            w->values.at[i] = ctrf_joined_link(feature->values, kept[i], kept[i + 1]);
+        present |= w->values.at[i] != 0;
+    }
+    return present ? ctrf_corpus_add_feature(w->annotated, feature->kind, feature->name,
+                                             w->values.at, count, error)
+                   : CTRF_OK;
+}
+
+static ctrf_status_t write_all(writer *w, const ctrf_corpus_t *corpus, ctrf_error_t *error) {
+    CTRF_TRY(ctrf_corpus_create(&w->annotated, error));
+    for (size_t document = 0; document < corpus->documents.size; document++) {
+        CTRF_TRY(ctrf_in_document(
+            ctrf_annotate(w->pipeline, corpus, document, &w->annotation, error), document, error));
+        CTRF_TRY(write_tokens(w, corpus->documents.at[document].raw, error));
+        for (size_t i = 0; i < w->annotation.features.size; i++)
+            CTRF_TRY(write_feature(w, &w->annotation.features.at[i], error));
+    }
+    return CTRF_OK;
+}
+
+ctrf_status_t ctrf_corpus_annotate(const ctrf_corpus_t *corpus, const ctrf_model_t *model,
+                                   const ctrf_options_t *options, ctrf_corpus_t **annotated,
+                                   ctrf_error_t *error) {
+    CTRF_REQUIRE(annotated, error);
+    *annotated = NULL;
+    CTRF_TRY(ctrf_corpus_require_held(corpus, __func__, error));
+    CTRF_OWN_FLOAT_MODE(host);
+    ctrf_pipeline own = {0};
+    writer w = {.pipeline = model ? &model->pipeline : &own};
+    ctrf_status_t status =
+        model ? CTRF_OK : ctrf_pipeline_create(&own, ctrf_options_or_default(options), NULL, error);
+    if (status == CTRF_OK)
+        status = write_all(&w, corpus, error);
+    if (status == CTRF_OK)
+        *annotated = w.annotated;
+    else
+        ctrf_corpus_free(w.annotated);
+    ctrf_pipeline_free(&own);
+    ctrf_annotation_free(&w.annotation);
+    CTRF_FREE_ALL(w.kept.at, w.words.at, w.offsets.at, w.starts.at, w.values.at);
+    return status;
+}

@@ -1,0 +1,210 @@
+#include "infer/explain.h"
+
+#include <math.h>
+
+void ctrf_explainer_free(ctrf_explainer *explainer) {
+    ctrf_reading_free(&explainer->reading);
+    free(explainer->owners.at);
+    free(explainer->rates.at);
+    free(explainer->owned.at);
+    free(explainer->counts.at);
+}
+
+ctrf_status_t ctrf_explainer_find_owners(ctrf_explainer *explainer, const ctrf_record *record,
+                                         size_t topic_words, ctrf_error_t *error) {
+    enum { FAR = 1 << 22 }; /* further than any document is long */
+    uint32_t count = record->count.tokens, sites = record->count.sites;
+    CTRF_TRY(CTRF_RESIZE(explainer->owners, count, error));
+    uint32_t *restrict owners = explainer->owners.at;
+    const uint32_t *tokens = record->tokens;
+
+    /* Forwards, the distance to the site before; backwards, the choice between it and the next. */
+    uint32_t distance = FAR;
+    for (uint32_t i = 0; i < count; i++) {
+        distance |= !!(tokens[i] & CTRF_OPENS_SENTENCE) * FAR;
+        owners[i] = distance = (distance + 1) & (ctrf_is_site(tokens[i], topic_words) - 1U);
+    }
+    uint32_t next = sites;
+    distance = FAR;
+    for (uint32_t i = count; i-- > 0;) {
+        uint32_t is_site = !owners[i];
+        next -= is_site;
+        distance = (distance + 1) & (is_site - 1);
+        uint32_t nearest = next - (owners[i] < distance);
+        owners[i] = owners[i] & distance & FAR ? sites : nearest;
+        distance |= !!(tokens[i] & CTRF_OPENS_SENTENCE) * FAR;
+    }
+    return CTRF_OK;
+}
+
+ctrf_status_t ctrf_explainer_read(ctrf_explainer *explainer, const ctrf_model_t *model,
+                                  const ctrf_record *record, size_t channels, ctrf_error_t *error) {
+    explainer->channels = channels;
+    if (!channels)
+        return CTRF_OK;
+    CTRF_TRY(ctrf_check_cells(record->count.tokens, channels, error));
+    CTRF_TRY(ctrf_read_terms(&explainer->reading, &model->readout.terms, record, error));
+    CTRF_TRY(ctrf_explainer_find_owners(explainer, record, model->topics.words, error));
+    return CTRF_ZEROED(explainer->rates, explainer->reading.found.size * channels, error);
+}
+
+static void set_rates(ctrf_explainer *explainer, const ctrf_readout *readout) {
+    const ctrf_reading *reading = &explainer->reading;
+    size_t channels = explainer->channels;
+    float squares = 0;
+    for (size_t i = 1; i < reading->found.size; i++) {
+        const ctrf_found_term *found = &reading->found.at[i];
+        const float *restrict row = readout->term_rows.at + found->term * readout->term_width;
+        float *restrict rates = explainer->rates.at + i * channels;
+        float saturation = ctrf_saturation(found);
+        float scaled = saturation * found->emphasis * row[CTRF_TERM_SCALE];
+        squares += scaled * scaled;
+        ctrf_split_polarity(saturation * row[CTRF_TERM_POLARITY], rates);
+        for (size_t c = CTRF_POLARITY_ROWS; c < channels; c++)
+            rates[c] = saturation * row[c];
+    }
+    float norm = ctrf_term_norm(squares);
+    for (size_t i = 0; i < explainer->rates.size; i++)
+        explainer->rates.at[i] *= norm;
+}
+
+/* What a token adds to a channel. A pair counts for its second word. */
+static float token_amount(const ctrf_explainer *explainer, size_t token, size_t channel) {
+    const ctrf_reading *reading = &explainer->reading;
+    const float *rates = explainer->rates.at + channel;
+    return reading->emphases.at[token] * (rates[reading->words.at[token] * explainer->channels] +
+                                          rates[reading->pairs.at[token] * explainer->channels]);
+}
+
+ctrf_status_t ctrf_explainer_count(ctrf_explainer *explainer, const ctrf_record *record,
+                                   const ctrf_posterior *posterior, ctrf_error_t *error) {
+    const ctrf_objective *o = &posterior->objective;
+    const ctrf_kernel *kernel = posterior->topics->kernel;
+    size_t stride = o->stride, sites = record->count.sites, channels = explainer->channels;
+    CTRF_TRY(CTRF_ZEROED(explainer->counts, (o->features + channels) * stride, error));
+    float *counts = explainer->counts.at;
+    memcpy(counts, posterior->shares, stride * sizeof *counts);
+    const ctrf_entry *entry = o->entries;
+    for (size_t s = 0; s < o->token_sets; s++)
+        for (; entry < o->entries + o->set_ends[s]; entry++)
+            if (entry->feature)
+                kernel->add_scaled(counts + entry->feature * stride, entry->value / (float)sites,
+                                   o->counts + 2 * s * stride, stride);
+    if (!channels)
+        return CTRF_OK;
+
+    CTRF_TRY(CTRF_ZEROED(explainer->owned, (sites + 1) * channels, error));
+    for (size_t c = 0; c < channels; c++) {
+        float *restrict owned = explainer->owned.at + c * (sites + 1);
+        for (size_t i = 0; i < record->count.tokens; i++)
+            owned[explainer->owners.at[i]] += token_amount(explainer, i, c);
+        float *row = counts + (o->features + c) * stride;
+        kernel->mix_rows(row, o->marginals, posterior->forest.node_of.at, owned, sites, stride);
+        kernel->add_scaled(row, owned[sites], posterior->shares, stride);
+    }
+    return CTRF_OK;
+}
+
+static void add_products(double *sums, const float *weights, const float *counts, size_t count) {
+    for (size_t k = 0; k < count; k++)
+        sums[k] += (double)weights[k] * counts[k];
+}
+
+ctrf_status_t ctrf_explain(ctrf_explainer *explainer, const ctrf_model_t *model,
+                           const ctrf_record *record, const ctrf_posterior *posterior,
+                           double *contributions, ctrf_error_t *error) {
+    const ctrf_readout *readout = &model->readout;
+    size_t topics = model->topics.count, stride = model->topics.stride;
+    memset(contributions, 0, readout->outputs.size * topics * sizeof *contributions);
+    if (!record->count.known_words || !readout->outputs.size)
+        return CTRF_OK;
+    CTRF_TRY(ctrf_explainer_read(explainer, model, record, readout->term_width, error));
+    if (readout->term_width)
+        set_rates(explainer, readout);
+    CTRF_TRY(ctrf_explainer_count(explainer, record, posterior, error));
+
+    const float *counts = explainer->counts.at;
+    const float *channels = counts + record->count.features * stride;
+    for (size_t output = 0; output < readout->outputs.size; output++) {
+        const float *weights = readout->topic_weights.at + output * readout->rows * topics;
+        double *sums = contributions + output * topics;
+        for (size_t m = 0; m < record->count.features; m++)
+            if (record->features[m] < readout->feature_rows)
+                add_products(sums, weights + record->features[m] * topics, counts + m * stride,
+                             topics);
+        for (size_t row = readout->feature_rows; row < readout->rows; row++)
+            add_products(sums, weights + row * topics,
+                         channels + (row - readout->feature_rows) * stride, topics);
+        for (size_t k = 0; ctrf_readout_has_word_weights(readout) && k < topics; k++)
+            sums[k] += channels[(CTRF_TERM_WEIGHTS + output) * stride + k];
+    }
+    return CTRF_OK;
+}
+
+double ctrf_sum_contributions(const ctrf_model_t *model, size_t output, const double *contributions,
+                              double *effects) {
+    const ctrf_readout *readout = &model->readout;
+    double intercept = readout->outputs.at[output].intercept, sum = 0;
+    for (size_t k = 0; k < model->topics.count; k++)
+        sum += contributions[k];
+    /* The slope of the link's chord from the intercept to the score. */
+    double step = fabs(sum) < 1e-7 ? 1e-7 : sum;
+    double slope = 1;
+    if (readout->bounded || readout->log_response) {
+        double from = ctrf_readout_link(readout, output, intercept);
+        double to = ctrf_readout_link(readout, output, intercept + step);
+        slope = (ctrf_readout_to_user(readout, output, to) -
+                 ctrf_readout_to_user(readout, output, from)) /
+                step;
+    }
+    for (size_t k = 0; k < model->topics.count; k++)
+        effects[k] = CTRF_CLAMP(slope * contributions[k], -1e30, 1e30);
+    return intercept + sum;
+}
+
+static double weigh(const float *weights, const float *posterior, size_t count) {
+    double sum = 0;
+    for (size_t k = 0; k < count; k++)
+        sum += (double)weights[k] * posterior[k];
+    return sum;
+}
+
+/* A site's part in the rows of feature counts. */
+static double site_contribution(const ctrf_model_t *model, const ctrf_record *record, size_t site,
+                                const float *weights, const float *posterior) {
+    size_t set = record->sites[site].set, topics = model->topics.count;
+    double sum = 0;
+    for (size_t e = set ? record->set_ends[set - 1] : 0; e < record->set_ends[set]; e++) {
+        size_t row = record->features[record->entries[e].feature];
+        if (row < model->readout.feature_rows)
+            sum += record->entries[e].value * weigh(weights + row * topics, posterior, topics);
+    }
+    return sum / record->count.sites;
+}
+
+void ctrf_explain_tokens(const ctrf_explainer *explainer, const ctrf_model_t *model,
+                         const ctrf_record *record, const ctrf_posterior *posterior,
+                         float *contributions) {
+    const ctrf_readout *readout = &model->readout;
+    size_t topics = model->topics.count, outputs = readout->outputs.size;
+    size_t count = record->count.tokens;
+    memset(contributions, 0, count * outputs * sizeof *contributions);
+    for (size_t i = 0; record->count.known_words && i < count; i++) {
+        size_t owner = explainer->owners.at[i];
+        const float *phi = ctrf_owner_topics(posterior, owner);
+        for (size_t output = 0; output < outputs; output++) {
+            const float *weights = readout->topic_weights.at + output * readout->rows * topics;
+            double sum = 0;
+            if (ctrf_is_site(record->tokens[i], model->topics.words))
+                sum = site_contribution(model, record, owner, weights, phi);
+            else if (!record->count.sites)
+                sum = weigh(weights, phi, topics) / (double)count;
+            for (size_t row = readout->feature_rows; row < readout->rows; row++)
+                sum += token_amount(explainer, i, row - readout->feature_rows) *
+                       weigh(weights + row * topics, phi, topics);
+            if (ctrf_readout_has_word_weights(readout))
+                sum += token_amount(explainer, i, CTRF_TERM_WEIGHTS + output);
+            contributions[i * outputs + output] = (float)sum;
+        }
+    }
+}

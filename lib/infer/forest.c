@@ -1,0 +1,109 @@
+#include "infer/forest.h"
+
+/* Sharing only saves work, so the search for a twin may give up. */
+enum { MOST_SIBLINGS = 6, WIDEST_VECTOR = 16 };
+
+void ctrf_forest_free(ctrf_forest *forest) {
+    free(forest->nodes.at);
+    free(forest->ends.at);
+    free(forest->through.at);
+    free(forest->set_sizes.at);
+    free(forest->node_of.at);
+    free(forest->prefixes.at);
+    free(forest->places.at);
+}
+
+static uint32_t find_child(ctrf_prefix *prefixes, uint32_t *count, uint32_t parent,
+                           ctrf_site site) {
+    uint32_t child = prefixes[parent].child;
+    for (size_t tries = 0; child && tries < MOST_SIBLINGS; tries++) {
+        if (prefixes[child].set == site.set && prefixes[child].link == site.link)
+            return child;
+        child = prefixes[child].sibling;
+    }
+    prefixes[*count] = (ctrf_prefix){.set = site.set,
+                                     .link = site.link,
+                                     .parent = parent,
+                                     .depth = prefixes[parent].depth + 1,
+                                     .sibling = prefixes[parent].child};
+    return prefixes[parent].child = (*count)++;
+}
+
+/* The prior chains do not see the words, so those that begin alike share nodes: without features,
+ * all of a document's sentences are one chain. The first prefixes are the roots, one for each set.
+ * Leaves each site's depth in `node_of`, and returns the greatest. */
+static uint32_t merge_prefixes(ctrf_forest *forest, const ctrf_record *record) {
+    ctrf_prefix *prefixes = forest->prefixes.at;
+    uint32_t count = record->count.token_sets, current = 0, deepest = 0;
+    for (uint32_t set = 0; set < count; set++)
+        prefixes[set] = (ctrf_prefix){.set = set};
+    for (size_t t = 0; t < record->count.sites; t++) {
+        ctrf_site site = record->sites[t];
+        current = site.link ? find_child(prefixes, &count, current, site) : site.set;
+        prefixes[current].through++;
+        forest->node_of.at[t] = prefixes[current].depth;
+        deepest = CTRF_MAX(deepest, prefixes[current].depth);
+    }
+    forest->prefixes.size = count;
+    return deepest;
+}
+
+/* A counting sort: leaves in `places` the first node of each depth. */
+static size_t find_places(ctrf_forest *forest, size_t sites) {
+    uint32_t *places = forest->places.at;
+    for (size_t i = 0; i < forest->prefixes.size; i++)
+        places[forest->prefixes.at[i].depth] +=
+            forest->prefixes.at[i].through + (forest->prefixes.at[i].through > 0);
+    forest->roots = sites ? places[0] : 0;
+    uint32_t nodes = 0;
+    for (size_t depth = 0; depth < forest->places.size; depth++) {
+        uint32_t here = places[depth];
+        places[depth] = nodes;
+        nodes += here;
+    }
+    return nodes;
+}
+
+ctrf_status_t ctrf_forest_build(ctrf_forest *forest, const ctrf_record *record, uint32_t ones,
+                                ctrf_error_t *error) {
+    size_t sites = record->count.sites;
+    uint32_t before_links = record->count.token_sets - 1;
+    CTRF_TRY(CTRF_RESERVE(forest->prefixes, record->count.token_sets + sites, error));
+    CTRF_TRY(CTRF_RESIZE(forest->node_of, sites, error));
+    size_t depths = merge_prefixes(forest, record) + (size_t)1;
+    CTRF_TRY(CTRF_ZEROED(forest->places, depths, error));
+    size_t count = find_places(forest, sites);
+    CTRF_TRY(CTRF_RESIZE(forest->nodes, count, error));
+    CTRF_TRY(CTRF_RESIZE(forest->ends, count, error));
+    CTRF_TRY(CTRF_ZEROED(forest->through, count + WIDEST_VECTOR, error));
+    CTRF_TRY(CTRF_ZEROED(forest->set_sizes, record->count.token_sets, error));
+    ctrf_node *nodes = forest->nodes.at;
+    float *ends = forest->ends.at, *through = forest->through.at;
+
+    for (size_t i = 0; i < forest->prefixes.size; i++) {
+        ctrf_prefix *prefix = &forest->prefixes.at[i];
+        if (!prefix->through)
+            continue;
+        uint32_t n = prefix->place = forest->places.at[prefix->depth]++;
+        uint32_t parent = forest->prefixes.at[prefix->parent].place;
+        float chains = (float)prefix->through;
+        nodes[n] =
+            (ctrf_node){ones, 2 * prefix->set + 1, 2 * (before_links + prefix->link) + 1, parent};
+        ends[n] = chains;
+        through[n] = -chains;
+        forest->set_sizes.at[prefix->set] += chains;
+        if (prefix->depth)
+            ends[parent] -= chains;
+    }
+
+    uint32_t previous = 0;
+    for (size_t t = 0; t < sites; t++) {
+        ctrf_site site = record->sites[t];
+        uint32_t n = forest->places.at[forest->node_of.at[t]]++;
+        nodes[n] = (ctrf_node){site.word, 2 * site.set, 2 * (before_links + site.link), previous};
+        ends[n] = (float)(t + 1 == sites || !record->sites[t + 1].link);
+        through[n] = 1;
+        previous = forest->node_of.at[t] = n;
+    }
+    return CTRF_OK;
+}

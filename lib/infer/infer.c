@@ -1,0 +1,117 @@
+/* Inference on a batch. */
+#include "base/pool.h"
+#include "infer/result.h"
+
+typedef struct {
+    const ctrf_model_t *model;
+    const ctrf_corpus_t *corpus;
+    double interval;
+    size_t each;
+    ctrf_result_t *result;
+} batch;
+
+static ctrf_status_t infer_annotation(ctrf_desk *desk, const ctrf_model_t *model,
+                                      ctrf_record *record, ctrf_error_t *error) {
+    desk->block.size = 0;
+    CTRF_TRY(ctrf_encode(&desk->encoder, &model->vocabulary, &desk->block, error));
+    *record = ctrf_record_view(desk->block.at);
+    CTRF_TRY(ctrf_posterior_begin(&desk->posterior, &model->topics, record, error));
+    return ctrf_posterior_solve(&desk->posterior, ctrf_model_settings(model)->evaluations, NULL,
+                                error);
+}
+
+static void predict(const batch *job, size_t document) {
+    ctrf_result_t *result = job->result;
+    const ctrf_readout *readout = &job->model->readout;
+    size_t first = document * result->outputs;
+    for (size_t output = 0, i = first; output < result->outputs; output++, i++) {
+        double score = result->scores.at[i] = ctrf_sum_contributions(
+            job->model, output, result->contributions.at + i * result->topics,
+            result->effects.at + i * result->topics);
+        if (readout->task != CTRF_TASK_REGRESSION)
+            continue;
+        result->predictions.at[i] =
+            ctrf_readout_to_user(readout, output, ctrf_readout_link(readout, output, score));
+        ctrf_readout_interval(readout, output, score, job->interval, result->intervals.at + 2 * i);
+    }
+    if (readout->task == CTRF_TASK_CLASSES)
+        result->classes.at[document] = ctrf_softmax(result->scores.at + first, result->outputs,
+                                                    result->predictions.at + first);
+}
+
+/* From the desk's annotation to the document's results. */
+static ctrf_status_t score(const batch *job, size_t document, ctrf_desk *desk,
+                           ctrf_error_t *error) {
+    ctrf_result_t *result = job->result;
+    ctrf_record record;
+    CTRF_TRY(infer_annotation(desk, job->model, &record, error));
+    result->known_words.at[document] = record.count.known_words;
+    result->objectives.at[document] = desk->posterior.value;
+    memcpy(result->shares.at + document * result->topics, desk->posterior.shares,
+           result->topics * sizeof(float));
+    CTRF_TRY(ctrf_explain(&desk->explainer, job->model, &record, &desk->posterior,
+                          result->contributions.at + document * result->outputs * result->topics,
+                          error));
+    predict(job, document);
+    if (result->detail == CTRF_DETAIL_NONE)
+        return CTRF_OK;
+    return ctrf_result_add_detail(result, document, desk, job->model, &record, error);
+}
+
+static ctrf_status_t infer_document(const batch *job, size_t document, size_t worker,
+                                    ctrf_error_t *error) {
+    ctrf_result_t *result = job->result;
+    ctrf_desk *desk = &result->desks.at[worker];
+    ctrf_annotation *annotation = &desk->encoder.annotation;
+    result->whereabouts.at[document] = (ctrf_whereabouts){worker, desk->messages.size, 0, 0, 0, 0};
+    ctrf_status_t status =
+        ctrf_annotate(&job->model->pipeline, job->corpus, document, annotation, error);
+    if (status == CTRF_OK)
+        status = score(job, document, desk, error);
+    result->statuses.at[document] = status;
+    if (status == CTRF_OK || status == CTRF_ERROR_MEMORY)
+        return status;
+
+    /* The fault is this document's alone, so it is scored as an empty one. */
+    ctrf_error_t cause = *error;
+    CTRF_TRY(CTRF_APPEND(desk->messages, cause.message, strlen(cause.message) + 1, error));
+    annotation->tokens.list.size = annotation->features.size = 0;
+    return score(job, document, desk, error);
+}
+
+static ctrf_status_t infer_task(void *context, size_t task, size_t worker, ctrf_error_t *error) {
+    const batch *job = context;
+    size_t end = ctrf_task_end(task, job->corpus->documents.size, job->each);
+    for (size_t document = task * job->each; document < end; document++)
+        CTRF_TRY(infer_document(job, document, worker, error));
+    return CTRF_OK;
+}
+
+ctrf_status_t ctrf_infer(const ctrf_model_t *model, const ctrf_corpus_t *corpus,
+                         const ctrf_options_t *options, ctrf_result_t *result,
+                         ctrf_error_t *error) {
+    CTRF_REQUIRE(result, error);
+    result->size = 0;
+    CTRF_REQUIRE(model, error);
+    CTRF_TRY(ctrf_corpus_require_held(corpus, __func__, error));
+    CTRF_OWN_FLOAT_MODE(host);
+    options = ctrf_options_or_default(options);
+    size_t size = corpus->documents.size;
+    batch job = {model, corpus, options->settings.interval,
+                 ctrf_documents_per_task(ctrf_corpus_mean_tokens(corpus), model->topics.count),
+                 result};
+    size_t tasks = ctrf_task_count(size, job.each);
+
+    ctrf_pool pool;
+    ctrf_status_t status = ctrf_pool_start(&pool, options, tasks, &host, error);
+    if (status == CTRF_OK)
+        status =
+            ctrf_result_prepare(result, model, size, options->settings.detail, pool.size, error);
+    if (status == CTRF_OK) {
+        ctrf_pool_stage(&pool, "predicting", 0, 1);
+        status = ctrf_pool_run(&pool, tasks, infer_task, &job, error);
+    }
+    ctrf_pool_stop(&pool);
+    result->size = status == CTRF_OK ? size : 0;
+    return status;
+}

@@ -1,0 +1,137 @@
+#include "infer/posterior.h"
+
+#include <math.h>
+
+/* Steps that promise less than this, in nats, no longer move a prediction. */
+static const double LEAST_GAIN = 0.02;
+
+void ctrf_posterior_free(ctrf_posterior *posterior) {
+    ctrf_forest_free(&posterior->forest);
+    ctrf_lbfgs_free(&posterior->lbfgs);
+    free(posterior->priors.at);
+    free(posterior->rows.at);
+    free(posterior->x.at);
+}
+
+ctrf_status_t ctrf_check_cells(size_t tokens, size_t width, ctrf_error_t *error) {
+    if (tokens * width <= CTRF_MAX_DOCUMENT_CELLS)
+        return CTRF_OK;
+    return CTRF_FAIL(error, CTRF_ERROR_LIMIT,
+                     "%zu tokens times %zu topics or outputs pass the limit of %d", tokens, width,
+                     CTRF_MAX_DOCUMENT_CELLS);
+}
+
+static ctrf_status_t lay_out(ctrf_posterior *posterior, const ctrf_record *record,
+                             ctrf_error_t *error) {
+    const ctrf_topics *topics = posterior->topics;
+    const ctrf_forest *forest = &posterior->forest;
+    size_t stride = topics->stride, features = record->count.features;
+    size_t sets = record->count.sets, nodes = forest->nodes.size;
+    CTRF_TRY(CTRF_RESERVE(posterior->rows,
+                          (4 * features + 4 * sets + 2 * nodes + 2) * stride + nodes, error));
+    ctrf_objective *o = &posterior->objective;
+    *o = (ctrf_objective){.topics = topics->count,
+                          .stride = stride,
+                          .emissions = topics->emissions.at,
+                          .padding = topics->padding.at,
+                          .features = features,
+                          .priors = posterior->priors.at,
+                          .token_sets = record->count.token_sets,
+                          .sets = sets,
+                          .set_ends = record->set_ends,
+                          .entries = record->entries,
+                          .set_sizes = forest->set_sizes.at,
+                          .roots = forest->roots,
+                          .nodes = nodes,
+                          .node = forest->nodes.at,
+                          .ends = forest->ends.at,
+                          .through = forest->through.at,
+                          .weights = posterior->rows.at};
+    o->scale = o->weights + 2 * features * stride;
+    o->potentials = o->scale + 2 * features * stride;
+    o->counts = o->potentials + 2 * sets * stride;
+    o->forward = o->counts + 2 * sets * stride;
+    o->marginals = o->forward + nodes * stride;
+    posterior->shares = o->marginals + nodes * stride;
+    o->reciprocals = posterior->shares + stride;
+    return CTRF_OK;
+}
+
+/* lambda starts at the prior mean, and nu^2 at its optimum for average topic shares: one over the
+ * precision plus the expected count. */
+static void start_at_prior(ctrf_posterior *posterior, size_t sites) {
+    const ctrf_topics *topics = posterior->topics;
+    const ctrf_objective *o = &posterior->objective;
+    size_t stride = o->stride, half = o->features * stride;
+    float *precisions = o->weights, *squares = o->scale;
+    memset(squares, 0, o->features * sizeof *squares);
+    const ctrf_entry *entry = o->entries;
+    for (size_t s = 0; s < o->sets; s++) {
+        float size = s < o->token_sets ? o->set_sizes[s]
+                                       : 0.5F * (float)sites / (float)(o->sets - o->token_sets);
+        for (; entry < o->entries + o->set_ends[s]; entry++)
+            squares[entry->feature] += size * entry->value * entry->value;
+    }
+    double *x = posterior->x.at;
+    for (size_t m = 0; m < o->features; m++) {
+        memcpy(precisions + m * stride, o->priors[m].diagonal, stride * sizeof *precisions);
+        topics->kernel->add_scaled(precisions + m * stride, squares[m], posterior->shares, stride);
+        for (size_t k = 0; k < stride; k++)
+            x[m * stride + k] = o->priors[m].mean[k];
+    }
+    topics->kernel->log_reciprocal(precisions, precisions, half);
+    for (size_t i = 0; i < half; i++)
+        x[half + i] = precisions[i];
+}
+
+ctrf_status_t ctrf_posterior_begin(ctrf_posterior *posterior, const ctrf_topics *topics,
+                                   const ctrf_record *record, ctrf_error_t *error) {
+    size_t sites = record->count.sites, features = record->count.features;
+    CTRF_TRY(ctrf_check_cells(sites, topics->count, error));
+    posterior->topics = topics;
+    CTRF_TRY(ctrf_forest_build(&posterior->forest, record, (uint32_t)topics->words, error));
+    CTRF_TRY(CTRF_RESIZE(posterior->priors, features, error));
+    CTRF_TRY(CTRF_RESIZE(posterior->x, 2 * features * topics->stride, error));
+    CTRF_TRY(lay_out(posterior, record, error));
+    for (size_t m = 0; m < features; m++)
+        posterior->priors.at[m] = topics->priors.at[record->features[m]];
+    memset(posterior->shares, 0, topics->stride * sizeof(float));
+    memcpy(posterior->shares, topics->shares.at, topics->count * sizeof(float));
+    start_at_prior(posterior, sites);
+    return CTRF_OK;
+}
+
+static double evaluate(void *context, const double *x, double *gradient) {
+    const ctrf_posterior *posterior = context;
+    return posterior->topics->kernel->evaluate(&posterior->objective, x, gradient);
+}
+
+ctrf_status_t ctrf_posterior_solve(ctrf_posterior *posterior, size_t evaluations, const float *tilt,
+                                   ctrf_error_t *error) {
+    ctrf_objective *o = &posterior->objective;
+    const ctrf_kernel *kernel = posterior->topics->kernel;
+    o->tilt = tilt;
+    ctrf_minimisation problem = {.kernel = kernel,
+                                 .size = posterior->x.size,
+                                 .function = evaluate,
+                                 .context = posterior,
+                                 .scale = o->scale,
+                                 .evaluations = evaluations,
+                                 .tolerance = LEAST_GAIN};
+    CTRF_TRY(ctrf_minimise(&posterior->lbfgs, &problem, posterior->x.at, &posterior->value, error));
+    posterior->value = -posterior->value;
+    if (!isfinite(posterior->value))
+        return CTRF_FAIL(error, CTRF_ERROR_NUMERIC, "its objective is not finite");
+    if (!o->nodes)
+        return CTRF_OK;
+
+    float *shares = posterior->shares, total = 0;
+    memset(shares, 0, o->stride * sizeof *shares);
+    for (size_t s = 0; s < o->token_sets; s++)
+        kernel->add_scaled(shares, 1, o->counts + 2 * s * o->stride, o->stride);
+    for (size_t k = 0; k < o->topics; k++)
+        total += shares[k];
+    for (size_t k = 0; k < o->stride; k++)
+        shares[k] /= total;
+    return CTRF_OK;
+}

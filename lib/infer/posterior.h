@@ -1,0 +1,48 @@
+/* One document's variational posterior: the routine behind both fitting and prediction. */
+#ifndef CTRF_INFER_POSTERIOR_H
+#define CTRF_INFER_POSTERIOR_H
+
+#include "infer/forest.h"
+#include "math/lbfgs.h"
+#include "model/topics.h"
+
+/* Reusable. All zeros is empty. */
+typedef struct {
+    const ctrf_topics *topics;
+    ctrf_forest forest;
+    CTRF_VECTOR(ctrf_prior) priors;
+    ctrf_floats rows;
+    ctrf_objective objective;
+    ctrf_doubles x; /* the objective's variables */
+    ctrf_lbfgs lbfgs;
+    double value;  /* L */
+    float *shares; /* a row: the mean of the sites' posteriors, or the prior's if there are none */
+} ctrf_posterior;
+
+void ctrf_posterior_free(ctrf_posterior *posterior);
+
+/* The documents in one task: enough to dwarf the cost of handing it out, and few enough to share
+ * the work evenly and to notice a cancellation. */
+static inline size_t ctrf_documents_per_task(size_t mean_tokens, size_t topics) {
+    size_t count = 150000 / (CTRF_MAX(topics, 20) * (mean_tokens + 40));
+    return CTRF_CLAMP(count, 1, 32);
+}
+
+/* Refuses a document that would need more than CTRF_MAX_DOCUMENT_CELLS numbers in one table. */
+ctrf_status_t ctrf_check_cells(size_t tokens, size_t width, ctrf_error_t *error);
+
+/* Takes up a document, which must stay in place, and puts `x` at the prior. */
+ctrf_status_t ctrf_posterior_begin(ctrf_posterior *posterior, const ctrf_topics *topics,
+                                   const ctrf_record *record, ctrf_error_t *error);
+
+/* Improves `x`, with about this many evaluations at most. `tilt` is a row, or NULL. */
+ctrf_status_t ctrf_posterior_solve(ctrf_posterior *posterior, size_t evaluations, const float *tilt,
+                                   ctrf_error_t *error);
+
+/* A row: the topic posterior of one site. */
+static inline const float *ctrf_posterior_of(const ctrf_posterior *posterior, size_t site) {
+    return posterior->objective.marginals +
+           posterior->forest.node_of.at[site] * posterior->objective.stride;
+}
+
+#endif

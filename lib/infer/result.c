@@ -1,0 +1,169 @@
+#include "infer/result.h"
+
+ctrf_status_t ctrf_result_create(ctrf_result_t **result, ctrf_error_t *error) {
+    CTRF_REQUIRE(result, error);
+    *result = NULL;
+    return CTRF_NEW(*result, 1, error);
+}
+
+static void free_desk(ctrf_desk *desk) {
+    ctrf_encoder_free(&desk->encoder);
+    ctrf_posterior_free(&desk->posterior);
+    ctrf_explainer_free(&desk->explainer);
+    CTRF_FREE_ALL(desk->block.at, desk->sums.at, desk->messages.at, desk->token_spans.at,
+                  desk->token_topics.at, desk->sentence_spans.at, desk->sentence_topics.at,
+                  desk->sentence_lengths.at, desk->token_contributions.at,
+                  desk->token_posteriors.at, desk->sentence_contributions.at,
+                  desk->sentence_purities.at);
+}
+
+void ctrf_result_free(ctrf_result_t *result) {
+    if (!result)
+        return;
+    for (size_t i = 0; i < result->desks.size; i++)
+        free_desk(&result->desks.at[i]);
+    CTRF_FREE_ALL(result->statuses.at, result->known_words.at, result->classes.at,
+                  result->shares.at, result->feature_weights.at, result->objectives.at,
+                  result->predictions.at, result->intervals.at, result->scores.at,
+                  result->contributions.at, result->effects.at, result->whereabouts.at,
+                  result->desks.at, result);
+}
+
+ctrf_status_t ctrf_result_prepare(ctrf_result_t *result, const ctrf_model_t *model, size_t size,
+                                  size_t detail, size_t workers, ctrf_error_t *error) {
+    size_t topics = result->topics = model->topics.count;
+    size_t outputs = result->outputs = model->readout.outputs.size;
+    result->features = model->topics.features;
+    result->task = model->readout.task;
+    result->detail = detail;
+    CTRF_TRY(CTRF_RESERVE(result->statuses, size, error));
+    CTRF_TRY(CTRF_RESERVE(result->known_words, size, error));
+    CTRF_TRY(CTRF_RESERVE(result->classes, size, error));
+    CTRF_TRY(CTRF_RESERVE(result->shares, size * topics, error));
+    CTRF_TRY(CTRF_RESERVE(result->objectives, size, error));
+    CTRF_TRY(CTRF_RESERVE(result->predictions, size * outputs, error));
+    CTRF_TRY(CTRF_RESERVE(result->intervals, size * outputs * 2, error));
+    CTRF_TRY(CTRF_RESERVE(result->scores, size * outputs, error));
+    CTRF_TRY(CTRF_RESERVE(result->contributions, size * outputs * topics, error));
+    CTRF_TRY(CTRF_RESERVE(result->effects, size * outputs * topics, error));
+    CTRF_TRY(CTRF_RESERVE(result->whereabouts, size, error));
+    if (detail == CTRF_DETAIL_FULL)
+        CTRF_TRY(CTRF_RESERVE(result->feature_weights, size * result->features * topics, error));
+    while (result->desks.size < workers)
+        CTRF_TRY(CTRF_PUSH(result->desks, (ctrf_desk){0}, error));
+    for (size_t i = 0; i < workers; i++) {
+        ctrf_desk *desk = &result->desks.at[i];
+        desk->messages.size = desk->token_topics.size = desk->sentence_topics.size = 0;
+    }
+    return CTRF_OK;
+}
+
+size_t ctrf_result_size(const ctrf_result_t *result) {
+    return result ? result->size : 0;
+}
+
+const ctrf_status_t *ctrf_result_statuses(const ctrf_result_t *result) {
+    return result ? result->statuses.at : NULL;
+}
+
+const char *ctrf_result_message(const ctrf_result_t *result, size_t document) {
+    if (document >= ctrf_result_size(result))
+        return NULL;
+    const ctrf_whereabouts *where = &result->whereabouts.at[document];
+    return result->statuses.at[document] == CTRF_OK
+               ? ""
+               : result->desks.at[where->desk].messages.at + where->message;
+}
+
+const uint32_t *ctrf_result_known_words(const ctrf_result_t *result) {
+    return result ? result->known_words.at : NULL;
+}
+
+const float *ctrf_result_topics(const ctrf_result_t *result) {
+    return result ? result->shares.at : NULL;
+}
+
+const double *ctrf_result_objectives(const ctrf_result_t *result) {
+    return result ? result->objectives.at : NULL;
+}
+
+const double *ctrf_result_predictions(const ctrf_result_t *result) {
+    return result ? result->predictions.at : NULL;
+}
+
+const uint32_t *ctrf_result_classes(const ctrf_result_t *result) {
+    return result && result->task == CTRF_TASK_CLASSES ? result->classes.at : NULL;
+}
+
+const double *ctrf_result_intervals(const ctrf_result_t *result) {
+    return result && result->task == CTRF_TASK_REGRESSION ? result->intervals.at : NULL;
+}
+
+const double *ctrf_result_scores(const ctrf_result_t *result) {
+    return result ? result->scores.at : NULL;
+}
+
+const double *ctrf_result_contributions(const ctrf_result_t *result) {
+    return result ? result->contributions.at : NULL;
+}
+
+const double *ctrf_result_effects(const ctrf_result_t *result) {
+    return result ? result->effects.at : NULL;
+}
+
+static bool has_detail(const ctrf_result_t *result, size_t document, size_t detail) {
+    return document < ctrf_result_size(result) && result->detail >= detail;
+}
+
+size_t ctrf_result_token_count(const ctrf_result_t *result, size_t document) {
+    return has_detail(result, document, CTRF_DETAIL_TOKENS)
+               ? result->whereabouts.at[document].tokens
+               : 0;
+}
+
+size_t ctrf_result_sentence_count(const ctrf_result_t *result, size_t document) {
+    return has_detail(result, document, CTRF_DETAIL_TOKENS)
+               ? result->whereabouts.at[document].sentences
+               : 0;
+}
+
+/* A document's part of a desk's array, which has `width` values for each token or sentence. */
+#define DETAIL(detail, array, unit, width)                                                         \
+    (has_detail(result, document, detail)                                                          \
+         ? result->desks.at[result->whereabouts.at[document].desk].array.at +                      \
+               result->whereabouts.at[document].unit * (width)                                     \
+         : NULL)
+
+const uint32_t *ctrf_result_token_spans(const ctrf_result_t *result, size_t document) {
+    return DETAIL(CTRF_DETAIL_TOKENS, token_spans, token, 2);
+}
+
+const uint32_t *ctrf_result_token_topics(const ctrf_result_t *result, size_t document) {
+    return DETAIL(CTRF_DETAIL_TOKENS, token_topics, token, 1);
+}
+
+const float *ctrf_result_token_contributions(const ctrf_result_t *result, size_t document) {
+    return DETAIL(CTRF_DETAIL_TOKENS, token_contributions, token, result->outputs);
+}
+
+const uint32_t *ctrf_result_sentence_spans(const ctrf_result_t *result, size_t document) {
+    return DETAIL(CTRF_DETAIL_TOKENS, sentence_spans, sentence, 2);
+}
+
+const uint32_t *ctrf_result_sentence_topics(const ctrf_result_t *result, size_t document) {
+    return DETAIL(CTRF_DETAIL_TOKENS, sentence_topics, sentence, 1);
+}
+
+const float *ctrf_result_sentence_contributions(const ctrf_result_t *result, size_t document) {
+    return DETAIL(CTRF_DETAIL_TOKENS, sentence_contributions, sentence, result->outputs);
+}
+
+const float *ctrf_result_token_posteriors(const ctrf_result_t *result, size_t document) {
+    return DETAIL(CTRF_DETAIL_FULL, token_posteriors, token, result->topics);
+}
+
+const float *ctrf_result_feature_weights(const ctrf_result_t *result, size_t document) {
+    return has_detail(result, document, CTRF_DETAIL_FULL)
+               ? result->feature_weights.at + document * result->features * result->topics
+               : NULL;
+}

@@ -1,0 +1,47 @@
+/* The results of a batch, and the scratch that made them. */
+#ifndef CTRF_INFER_RESULT_H
+#define CTRF_INFER_RESULT_H
+
+#include "infer/explain.h"
+
+/* One thread's scratch, on cache lines of its own. Results of varying size stay here too. */
+typedef struct __attribute__((aligned(CTRF_ALIGNMENT))) {
+    ctrf_encoder encoder;
+    ctrf_bytes block;
+    ctrf_posterior posterior;
+    ctrf_explainer explainer;
+    ctrf_floats sums;
+
+    ctrf_bytes messages;
+    ctrf_ids token_spans, token_topics, sentence_spans, sentence_topics, sentence_lengths;
+    ctrf_floats token_contributions, token_posteriors;
+    ctrf_floats sentence_contributions, sentence_purities;
+} ctrf_desk;
+
+/* Where a document's results of varying size are. */
+typedef struct {
+    size_t desk, message, token, sentence;
+    uint32_t tokens, sentences;
+} ctrf_whereabouts;
+
+struct ctrf_result {
+    size_t size, topics, outputs, features, detail;
+    int32_t task;
+    CTRF_VECTOR(ctrf_status_t) statuses;
+    ctrf_ids known_words, classes;
+    ctrf_floats shares, feature_weights;
+    ctrf_doubles objectives, predictions, intervals, scores, contributions, effects;
+    CTRF_VECTOR(ctrf_whereabouts) whereabouts;
+    CTRF_VECTOR(ctrf_desk) desks;
+};
+
+/* Sizes the arrays for `size` documents and empties `workers` desks; the result stays empty. */
+ctrf_status_t ctrf_result_prepare(ctrf_result_t *result, const ctrf_model_t *model, size_t size,
+                                  size_t detail, size_t workers, ctrf_error_t *error);
+
+/* Adds the tokens and sentences of the document that the desk has just explained. */
+ctrf_status_t ctrf_result_add_detail(ctrf_result_t *result, size_t document, ctrf_desk *desk,
+                                     const ctrf_model_t *model, const ctrf_record *record,
+                                     ctrf_error_t *error);
+
+#endif

@@ -1,0 +1,159 @@
+/* A checksum shows that a file is as it was written, not that a fit wrote it. These checks leave
+ * only models on which inference stays in bounds and finite. */
+#include "model/model.h"
+
+#include <math.h>
+
+static const double LARGEST_WEIGHT = 1e20, LARGEST_RESPONSE = 1e18;
+
+static bool all_within(const ctrf_floats *values, float low, float high) {
+    int outside = 0;
+    for (size_t i = 0; i < values->size; i++)
+        outside |= !(values->at[i] >= low) | !(values->at[i] <= high);
+    return !outside;
+}
+
+/* Whether each column of rows of `width` sums to 1. */
+static bool are_distributions(const ctrf_floats *values, size_t width) {
+    double sums[CTRF_MAX_TOPICS] = {0};
+    for (size_t i = 0; i < values->size; i += width)
+        for (size_t k = 0; k < width; k++)
+            sums[k] += values->at[i + k];
+    for (size_t k = 0; k < width; k++)
+        if (!(fabs(sums[k] - 1) < 1e-2))
+            return false;
+    return all_within(values, 0, 1.001F);
+}
+
+static bool sizes_agree(const ctrf_model_t *model) {
+    const ctrf_topics *topics = &model->topics;
+    const ctrf_readout *readout = &model->readout;
+    size_t count = topics->count, features = topics->features, outputs = readout->outputs.size;
+    size_t words = ctrf_strings_size(&model->vocabulary.words);
+    size_t chosen = ctrf_model_settings(model)->topics;
+    return count >= 1 && count <= CTRF_MAX_TOPICS && (!chosen || chosen == count) &&
+           ctrf_strings_size(&model->seeds.names) <= count && topics->words >= 1 &&
+           topics->words <= words && words < CTRF_UNKNOWN_WORD - 1 && features >= 1 &&
+           features <= CTRF_MAX_FEATURES + 2 &&
+           ctrf_strings_size(&model->vocabulary.feature_names) == features &&
+           topics->probabilities.size == topics->words * count &&
+           topics->means.size == features * count &&
+           topics->covariances.size == features * count * count &&
+           topics->precisions.size == features * count * count &&
+           topics->log_determinants.size == features && readout->task >= CTRF_TASK_UNSUPERVISED &&
+           readout->task <= CTRF_TASK_CLASSES && outputs <= CTRF_MAX_OUTPUTS &&
+           outputs >= (size_t)readout->task && (readout->task || !outputs) &&
+           ctrf_strings_size(&readout->names) == outputs &&
+           readout->bins.size ==
+               (readout->task == CTRF_TASK_REGRESSION ? outputs * CTRF_INTERVAL_BINS : 0) &&
+           readout->topic_weights.size == outputs * readout->rows * count &&
+           readout->term_rows.size == ctrf_term_count(&readout->terms) * readout->term_width &&
+           model->effects.size == outputs * count;
+}
+
+static bool features_are_sound(const ctrf_vocabulary *vocabulary) {
+    for (size_t m = 0; m < vocabulary->features.size; m++) {
+        const ctrf_feature *feature = &vocabulary->features.at[m];
+        const char *name = ctrf_strings_get(&vocabulary->feature_names, m, NULL);
+        if (feature->kind < CTRF_FEATURE_TOKEN || feature->kind > CTRF_FEATURE_DOCUMENT ||
+            !isfinite(feature->centre) || !isfinite(feature->scale) || feature->scale < 0 ||
+            (feature->kind != CTRF_FEATURE_DOCUMENT && feature->centre != 0) ||
+            (m == 0) != !strcmp(name, CTRF_DEFAULT_FEATURE) ||
+            (m == 0 && feature->kind != CTRF_FEATURE_TOKEN) ||
+            (!strcmp(name, CTRF_NEIGHBOUR_FEATURE) && feature->kind != CTRF_FEATURE_LINK))
+            return false;
+    }
+    return true;
+}
+
+/* Symmetric with a positive diagonal, and with 1 down the diagonal of their product. */
+static bool are_inverses(const float *covariance, const float *precision, size_t count) {
+    for (size_t k = 0; k < count; k++) {
+        double product = 0;
+        for (size_t j = 0; j < count; j++) {
+            size_t here = k * count + j, mirror = j * count + k;
+            if (covariance[here] != covariance[mirror] || precision[here] != precision[mirror])
+                return false;
+            product += (double)covariance[here] * precision[here];
+        }
+        if (fabs(product - 1) > 0.05 || covariance[k * count + k] < 1e-6F ||
+            precision[k * count + k] < 1e-3F)
+            return false;
+    }
+    return true;
+}
+
+static bool topics_are_sound(const ctrf_topics *topics) {
+    size_t cells = topics->count * topics->count;
+    if (!are_distributions(&topics->probabilities, topics->count) ||
+        !are_distributions(&topics->shares, 1) || !all_within(&topics->means, -100, 100) ||
+        !all_within(&topics->covariances, -100, 100) ||
+        !all_within(&topics->precisions, -1e6F, 1e6F))
+        return false;
+    for (size_t m = 0; m < topics->features; m++)
+        if (!(fabs(topics->log_determinants.at[m]) < 1e6) ||
+            !are_inverses(topics->covariances.at + m * cells, topics->precisions.at + m * cells,
+                          topics->count))
+            return false;
+    return true;
+}
+
+static bool output_is_sound(const ctrf_readout *readout, const ctrf_output *output) {
+    const double values[] = {output->mean, output->deviation, output->low, output->high,
+                             output->intercept};
+    for (size_t i = 0; i < CTRF_LENGTH(values); i++)
+        if (!(fabs(values[i]) <= LARGEST_RESPONSE))
+            return false;
+    for (size_t i = 0; i < CTRF_LINK_POINTS; i++)
+        if (!(fabs(output->link[i]) <= LARGEST_RESPONSE) ||
+            (i && output->link[i] < output->link[i - 1]))
+            return false;
+    return output->low <= output->high && (!readout->log_response || output->low > 0);
+}
+
+static bool readout_is_sound(const ctrf_readout *readout) {
+    for (size_t i = 0; i < readout->outputs.size; i++)
+        if (!output_is_sound(readout, &readout->outputs.at[i]))
+            return false;
+    for (size_t i = 0; i < readout->bins.size; i++) {
+        const ctrf_error_bin *bin = &readout->bins.at[i];
+        for (size_t q = 0; q < CTRF_QUANTILES; q++)
+            if (!(fabsf(bin->quantiles[q]) <= LARGEST_RESPONSE) || isnan(bin->least_score) ||
+                (q && bin->quantiles[q] < bin->quantiles[q - 1]))
+                return false;
+    }
+    for (size_t i = 0; i < readout->term_rows.size; i += readout->term_width) {
+        const float *row = readout->term_rows.at + i;
+        if (!(row[CTRF_TERM_SCALE] >= 0 && row[CTRF_TERM_SCALE] < 1e6F &&
+              fabsf(row[CTRF_TERM_POLARITY]) < 1e6F))
+            return false;
+    }
+    float largest = (float)LARGEST_WEIGHT;
+    return all_within(&readout->topic_weights, -largest, largest) &&
+           all_within(&readout->term_rows, -largest, largest);
+}
+
+static bool report_is_sound(const ctrf_model_t *model) {
+    for (size_t i = 0; i < model->figures.list.size; i++) {
+        const ctrf_figure *figure = &model->figures.list.at[i];
+        if (figure->name[sizeof figure->name - 1] || !isfinite(figure->value) ||
+            figure->output < -1 || figure->output >= (int32_t)model->readout.outputs.size)
+            return false;
+    }
+    return model->stop_reason >= 0 && model->stop_reason <= CTRF_STOP_CHECKPOINT &&
+           model->warning.size && !model->warning.at[model->warning.size - 1] &&
+           all_within(&model->effects, -3e38F, 3e38F);
+}
+
+ctrf_status_t ctrf_model_check(const ctrf_model_t *model, ctrf_error_t *error) {
+    const char *part = !sizes_agree(model)                                     ? "sizes"
+                       : !all_within(&model->vocabulary.frequencies, 1, 1e19F) ? "word frequencies"
+                       : !features_are_sound(&model->vocabulary)               ? "features"
+                       : !topics_are_sound(&model->topics)                     ? "topics"
+                       : !readout_is_sound(&model->readout)                    ? "readout weights"
+                       : !report_is_sound(model)                               ? "figures"
+                                                                               : NULL;
+    return part ? CTRF_FAIL(error, CTRF_ERROR_FORMAT, "the model is damaged: its %s are impossible",
+                            part)
+                : CTRF_OK;
+}

@@ -1,0 +1,145 @@
+/* What a model shows of itself. */
+#include "model/model.h"
+
+#include "base/float_mode.h"
+
+#include <math.h>
+
+void ctrf_model_free(ctrf_model_t *model) {
+    if (!model)
+        return;
+    ctrf_pipeline_free(&model->pipeline);
+    ctrf_seeds_free(&model->seeds);
+    ctrf_vocabulary_free(&model->vocabulary);
+    ctrf_topics_free(&model->topics);
+    ctrf_readout_free(&model->readout);
+    free(model->effects.at);
+    free(model->figures.list.at);
+    free(model->warning.at);
+    free(model);
+}
+
+ctrf_status_t ctrf_model_derive_topics(const ctrf_model_t *model, ctrf_topics *topics,
+                                       ctrf_error_t *error) {
+    return ctrf_topics_derive(topics, ctrf_best_kernel(), model->vocabulary.frequencies.at,
+                              ctrf_model_settings(model)->background, error);
+}
+
+const char *ctrf_model_option(const ctrf_model_t *model, const char *key) {
+    size_t row = model && key ? ctrf_option_find(key) : CTRF_OPTION_COUNT;
+    return row < CTRF_OPTION_COUNT ? model->pipeline.options->given[row] : NULL;
+}
+
+size_t ctrf_model_topic_count(const ctrf_model_t *model) {
+    return model ? model->topics.count : 0;
+}
+
+const char *ctrf_model_topic_name(const ctrf_model_t *model, size_t topic) {
+    if (topic >= ctrf_model_topic_count(model))
+        return NULL;
+    const ctrf_strings *names = &model->seeds.names;
+    return topic < ctrf_strings_size(names) ? ctrf_strings_get(names, topic, NULL) : "";
+}
+
+const float *ctrf_model_topic_shares(const ctrf_model_t *model) {
+    return model ? model->topics.shares.at : NULL;
+}
+
+const float *ctrf_model_topic_effects(const ctrf_model_t *model, size_t output) {
+    return output < ctrf_model_output_count(model)
+               ? model->effects.at + output * model->topics.count
+               : NULL;
+}
+
+size_t ctrf_model_word_count(const ctrf_model_t *model) {
+    return model ? model->topics.words : 0;
+}
+
+const char *ctrf_model_word(const ctrf_model_t *model, size_t word, size_t *length) {
+    if (word < ctrf_model_word_count(model))
+        return ctrf_strings_get(&model->vocabulary.words, word, length);
+    if (length)
+        *length = 0;
+    return NULL;
+}
+
+const float *ctrf_model_word_frequencies(const ctrf_model_t *model) {
+    return model ? model->vocabulary.frequencies.at : NULL;
+}
+
+const float *ctrf_model_word_probabilities(const ctrf_model_t *model) {
+    return model ? model->topics.probabilities.at : NULL;
+}
+
+size_t ctrf_model_feature_count(const ctrf_model_t *model) {
+    return model ? model->topics.features : 0;
+}
+
+const char *ctrf_model_feature_name(const ctrf_model_t *model, size_t feature) {
+    return feature < ctrf_model_feature_count(model)
+               ? ctrf_strings_get(&model->vocabulary.feature_names, feature, NULL)
+               : NULL;
+}
+
+int32_t ctrf_model_feature_kind(const ctrf_model_t *model, size_t feature) {
+    return feature < ctrf_model_feature_count(model) ? model->vocabulary.features.at[feature].kind
+                                                     : -1;
+}
+
+const float *ctrf_model_feature_mean(const ctrf_model_t *model, size_t feature) {
+    return feature < ctrf_model_feature_count(model)
+               ? model->topics.means.at + feature * model->topics.count
+               : NULL;
+}
+
+const float *ctrf_model_feature_covariance(const ctrf_model_t *model, size_t feature) {
+    return feature < ctrf_model_feature_count(model)
+               ? model->topics.covariances.at + feature * model->topics.count * model->topics.count
+               : NULL;
+}
+
+int32_t ctrf_model_task(const ctrf_model_t *model) {
+    return model ? model->readout.task : CTRF_TASK_UNSUPERVISED;
+}
+
+size_t ctrf_model_output_count(const ctrf_model_t *model) {
+    return model ? model->readout.outputs.size : 0;
+}
+
+const char *ctrf_model_output_name(const ctrf_model_t *model, size_t output) {
+    return output < ctrf_model_output_count(model)
+               ? ctrf_strings_get(&model->readout.names, output, NULL)
+               : NULL;
+}
+
+double ctrf_model_intercept(const ctrf_model_t *model, size_t output) {
+    return output < ctrf_model_output_count(model) ? model->readout.outputs.at[output].intercept
+                                                   : NAN;
+}
+
+const float *ctrf_model_topic_weights(const ctrf_model_t *model, size_t output) {
+    return output < ctrf_model_output_count(model)
+               ? model->readout.topic_weights.at +
+                     output * model->readout.rows * model->topics.count
+               : NULL;
+}
+
+double ctrf_model_link(const ctrf_model_t *model, size_t output, double score) {
+    CTRF_OWN_FLOAT_MODE(host);
+    if (output >= ctrf_model_output_count(model) || isnan(score))
+        return NAN;
+    return ctrf_readout_to_user(&model->readout, output,
+                                ctrf_readout_link(&model->readout, output, score));
+}
+
+const ctrf_figures_t *ctrf_model_figures(const ctrf_model_t *model) {
+    return model ? &model->figures : NULL;
+}
+
+int32_t ctrf_model_stop_reason(const ctrf_model_t *model) {
+    return model ? model->stop_reason : 0;
+}
+
+const char *ctrf_model_warning(const ctrf_model_t *model) {
+    return model ? model->warning.at : NULL;
+}

@@ -1,0 +1,70 @@
+/* Ranking a topic's words. */
+#include "base/best.h"
+#include "base/float_mode.h"
+#include "model/model.h"
+
+#include <math.h>
+
+/* What one plain occurrence of a word in a topic adds to a score, before the document's norm. */
+static double word_effect(const ctrf_model_t *model, size_t word, size_t topic, size_t output) {
+    const ctrf_readout *readout = &model->readout;
+    const float *row = readout->term_rows.at + ctrf_word_term(word, false) * readout->term_width;
+    double effect = ctrf_readout_has_word_weights(readout) ? row[CTRF_TERM_WEIGHTS + output] : 0;
+    if (ctrf_readout_has_polarity(readout)) {
+        size_t polarity_row = readout->feature_rows + (row[CTRF_TERM_POLARITY] < 0);
+        effect +=
+            row[CTRF_TERM_POLARITY] *
+            ctrf_model_topic_weights(model, output)[polarity_row * model->topics.count + topic];
+    }
+    return effect;
+}
+
+/* A word with a score of 0 or less is left out. */
+static double word_score(const ctrf_model_t *model, size_t word, size_t topic, int32_t ranking,
+                         size_t output) {
+    const ctrf_topics *topics = &model->topics;
+    const float *probabilities = topics->probabilities.at + word * topics->count;
+    if (ranking == CTRF_RANK_PROBABLE)
+        return probabilities[topic];
+    double overall = CTRF_LEAST_EMISSION;
+    for (size_t k = 0; k < topics->count; k++)
+        overall += (double)topics->shares.at[k] * probabilities[k];
+    /* Both how common the word is here, and how much more so than elsewhere. */
+    double belonging = probabilities[topic] / overall * sqrt((double)probabilities[topic]);
+    if (ranking == CTRF_RANK_DISTINCTIVE)
+        return belonging;
+    double effect = word_effect(model, word, topic, output);
+    return (ranking == CTRF_RANK_PRAISING ? 1 : -1) * effect * fabs(effect) * belonging;
+}
+
+ctrf_status_t ctrf_model_top_words(const ctrf_model_t *model, size_t topic, int32_t ranking,
+                                   size_t output, uint32_t *words, size_t capacity, size_t *found,
+                                   ctrf_error_t *error) {
+    CTRF_REQUIRE(model, error);
+    CTRF_REQUIRE(words, error);
+    CTRF_REQUIRE(found, error);
+    CTRF_OWN_FLOAT_MODE(host);
+    if (topic >= model->topics.count || ranking < 0 || ranking > CTRF_RANK_DAMNING)
+        return CTRF_FAIL(error, CTRF_ERROR_ARGUMENT, "there is no topic %zu or no ranking %d",
+                         topic, ranking);
+    if (ranking >= CTRF_RANK_PRAISING &&
+        (!model->readout.term_width || output >= model->readout.outputs.size))
+        return CTRF_FAIL(error, CTRF_ERROR_ARGUMENT,
+                         "the model has no word weights or polarity for output %zu", output);
+
+    ctrf_best best = {.most = capacity};
+    ctrf_status_t status = CTRF_OK;
+    for (size_t word = 0; word < model->topics.words && status == CTRF_OK; word++) {
+        double score = word_score(model, word, topic, ranking, output);
+        if (score > 0)
+            status = ctrf_best_offer(&best, score, word, error);
+    }
+    if (status == CTRF_OK) {
+        ctrf_best_sort(&best);
+        for (size_t i = 0; i < best.list.size; i++)
+            words[i] = (uint32_t)best.list.at[i].item;
+        *found = best.list.size;
+    }
+    free(best.list.at);
+    return status;
+}

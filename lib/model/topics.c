@@ -1,0 +1,80 @@
+#include "model/topics.h"
+
+void ctrf_topics_free(ctrf_topics *topics) {
+    CTRF_FREE_ALL(topics->probabilities.at, topics->shares.at, topics->means.at,
+                  topics->covariances.at, topics->precisions.at, topics->log_determinants.at,
+                  topics->background.at, topics->emissions.at, topics->padding.at,
+                  topics->prior_rows.at, topics->priors.at);
+    *topics = (ctrf_topics){0};
+}
+
+ctrf_status_t ctrf_topics_allocate(ctrf_topics *topics, size_t count, size_t words, size_t features,
+                                   ctrf_error_t *error) {
+    topics->count = count;
+    topics->words = words;
+    topics->features = features;
+    CTRF_TRY(CTRF_ZEROED(topics->probabilities, words * count, error));
+    CTRF_TRY(CTRF_ZEROED(topics->shares, count, error));
+    CTRF_TRY(CTRF_ZEROED(topics->means, features * count, error));
+    CTRF_TRY(CTRF_ZEROED(topics->covariances, features * count * count, error));
+    CTRF_TRY(CTRF_ZEROED(topics->precisions, features * count * count, error));
+    return CTRF_ZEROED(topics->log_determinants, features, error);
+}
+
+void ctrf_topics_derive_words(ctrf_topics *topics, size_t first, size_t end) {
+    size_t count = topics->count;
+    float own_share = topics->own_share;
+    for (size_t word = first; word < end; word++) {
+        const float *restrict own = topics->probabilities.at + word * count;
+        float *restrict row = topics->emissions.at + word * topics->stride;
+        float shared = topics->background.at[word] + CTRF_LEAST_EMISSION;
+        for (size_t k = 0; k < count; k++)
+            row[k] = own_share * own[k] + shared;
+    }
+}
+
+void ctrf_topics_derive_prior(ctrf_topics *topics, size_t feature) {
+    size_t count = topics->count, stride = topics->stride;
+    const float *precision = topics->precisions.at + feature * count * count;
+    float *mean = topics->prior_rows.at + feature * (count + 2) * stride;
+    float *diagonal = mean + stride, *rows = diagonal + stride;
+    memcpy(mean, topics->means.at + feature * count, count * sizeof *mean);
+    for (size_t k = 0; k < stride; k++)
+        diagonal[k] = k < count ? precision[k * count + k] : 1;
+    bool correlated = false;
+    for (size_t k = 0; k < count; k++) {
+        memcpy(rows + k * stride, precision + k * count, count * sizeof *rows);
+        for (size_t j = 0; j < k; j++)
+            correlated |= precision[k * count + j] != 0;
+    }
+    topics->priors.at[feature] = (ctrf_prior){mean, diagonal, correlated ? rows : NULL,
+                                              -0.5 * topics->log_determinants.at[feature]};
+}
+
+ctrf_status_t ctrf_topics_derive(ctrf_topics *topics, const ctrf_kernel *kernel,
+                                 const float *frequencies, double background, ctrf_error_t *error) {
+    size_t count = topics->count, words = topics->words;
+    size_t stride = (count + kernel->lanes - 1) / kernel->lanes * kernel->lanes;
+    topics->kernel = kernel;
+    topics->stride = stride;
+    topics->own_share = (float)(1 - background);
+    CTRF_TRY(CTRF_RESIZE(topics->background, words, error));
+    CTRF_TRY(CTRF_ZEROED(topics->emissions, (words + 1) * stride, error));
+    CTRF_TRY(CTRF_RESIZE(topics->padding, stride, error));
+    CTRF_TRY(CTRF_ZEROED(topics->prior_rows, topics->features * (count + 2) * stride, error));
+    CTRF_TRY(CTRF_RESIZE(topics->priors, topics->features, error));
+
+    double total = 0;
+    for (size_t word = 0; word < words; word++)
+        total += frequencies[word];
+    for (size_t word = 0; word < words; word++)
+        topics->background.at[word] = (float)(background * frequencies[word] / total);
+    for (size_t k = 0; k < stride; k++) {
+        topics->padding.at[k] = k < count ? 0 : -1e30F;
+        topics->emissions.at[words * stride + k] = k < count ? 1 : 0;
+    }
+    ctrf_topics_derive_words(topics, 0, words);
+    for (size_t feature = 0; feature < topics->features; feature++)
+        ctrf_topics_derive_prior(topics, feature);
+    return CTRF_OK;
+}

@@ -1,0 +1,43 @@
+/* The parameters of the topic model, and the tables that the kernel reads them from. */
+#ifndef CTRF_MODEL_TOPICS_H
+#define CTRF_MODEL_TOPICS_H
+
+#include "base/memory.h"
+#include "kernel/kernel.h"
+
+typedef struct {
+    size_t count, words, features;
+    ctrf_floats probabilities;           /* words by K */
+    ctrf_floats shares;                  /* K means over the training documents */
+    ctrf_floats means;                   /* features by K */
+    ctrf_floats covariances, precisions; /* features by K by K */
+    ctrf_doubles log_determinants;       /* of the covariances */
+
+    /* Derived, in rows of `stride`. */
+    const ctrf_kernel *kernel;
+    size_t stride;
+    ctrf_floats background; /* each word's part of the background, in every topic */
+    float own_share;        /* of a topic, beside the background */
+    ctrf_floats emissions;  /* a row for each word, then a row of ones */
+    ctrf_floats padding, prior_rows;
+    CTRF_VECTOR(ctrf_prior) priors;
+} ctrf_topics;
+
+/* The floor of an emission: low enough to mean "never", and far from underflow in a sweep. */
+#define CTRF_LEAST_EMISSION 1e-12F
+
+void ctrf_topics_free(ctrf_topics *topics);
+
+/* Sizes and zeroes the parameters. */
+ctrf_status_t ctrf_topics_allocate(ctrf_topics *topics, size_t count, size_t words, size_t features,
+                                   ctrf_error_t *error);
+
+/* Builds the tables from the parameters. */
+ctrf_status_t ctrf_topics_derive(ctrf_topics *topics, const ctrf_kernel *kernel,
+                                 const float *frequencies, double background, ctrf_error_t *error);
+
+/* These renew part of the tables after the parameters have changed. */
+void ctrf_topics_derive_words(ctrf_topics *topics, size_t first, size_t end);
+void ctrf_topics_derive_prior(ctrf_topics *topics, size_t feature);
+
+#endif

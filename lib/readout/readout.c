@@ -1,0 +1,119 @@
+#include "readout/readout.h"
+
+#include <math.h>
+
+void ctrf_readout_free(ctrf_readout *readout) {
+    ctrf_strings_free(&readout->names);
+    free(readout->outputs.at);
+    free(readout->bins.at);
+    free(readout->topic_weights.at);
+    ctrf_terms_free(&readout->terms);
+    free(readout->term_rows.at);
+}
+
+void ctrf_readout_shape(ctrf_readout *readout, const ctrf_settings *settings, size_t features) {
+    bool regression = readout->task == CTRF_TASK_REGRESSION;
+    bool polarity = regression && settings->learned_polarity;
+    bool weights = readout->outputs.size && settings->word_weights;
+    readout->log_response = regression && settings->log_response;
+    readout->bounded = regression && settings->bounded;
+    readout->feature_rows = settings->feature_counts ? features : 1;
+    readout->rows = readout->feature_rows + (polarity ? CTRF_POLARITY_ROWS : 0);
+    readout->term_width = weights    ? CTRF_TERM_WEIGHTS + readout->outputs.size
+                          : polarity ? CTRF_TERM_WEIGHTS
+                                     : 0;
+}
+
+ctrf_status_t ctrf_to_fitted_scale(bool log_response, const char *name, double *value,
+                                   ctrf_error_t *error) {
+    if (log_response && *value <= 0)
+        return CTRF_FAIL(error, CTRF_ERROR_INPUT,
+                         "response '%.100s' is %g, and log_response needs it above 0", name,
+                         *value);
+    if (log_response)
+        *value = log(*value);
+    return CTRF_OK;
+}
+
+ctrf_status_t ctrf_readout_response(const ctrf_readout *readout, size_t output,
+                                    const ctrf_corpus_t *corpus, size_t document, double *value,
+                                    ctrf_error_t *error) {
+    const char *name = ctrf_strings_get(&readout->names, output, NULL);
+    uint32_t response = ctrf_strings_translate(&readout->names, output, &corpus->response_names);
+    *value = response == CTRF_NONE ? NAN : ctrf_corpus_response(corpus, response, document);
+    return ctrf_to_fitted_scale(readout->log_response, name, value, error);
+}
+
+uint32_t ctrf_readout_class(const ctrf_readout *readout, const ctrf_corpus_t *corpus,
+                            size_t document) {
+    uint32_t label = corpus->documents.at[document].label;
+    return label == CTRF_NONE ? label
+                              : ctrf_strings_translate(&corpus->labels, label, &readout->names);
+}
+
+size_t ctrf_readout_commonest(const ctrf_readout *readout) {
+    size_t commonest = 0;
+    for (size_t i = 1; i < readout->outputs.size; i++)
+        if (readout->outputs.at[i].mean > readout->outputs.at[commonest].mean)
+            commonest = i;
+    return commonest;
+}
+
+void ctrf_link_basis(double score, double basis[CTRF_LINK_POINTS]) {
+    double p = 1 / (1 + exp(-CTRF_CLAMP(score, -100, 100))), q = 1 - p;
+    basis[0] = q * q * q * q;
+    basis[1] = 4 * q * q * q * p;
+    basis[2] = 6 * q * q * p * p;
+    basis[3] = 4 * q * p * p * p;
+    basis[4] = p * p * p * p;
+}
+
+double ctrf_readout_link(const ctrf_readout *readout, size_t output, double score) {
+    if (!readout->bounded)
+        return score;
+    const ctrf_output *scale = &readout->outputs.at[output];
+    double basis[CTRF_LINK_POINTS], fitted = 0;
+    ctrf_link_basis(score, basis);
+    for (size_t i = 0; i < CTRF_LINK_POINTS; i++)
+        fitted += basis[i] * scale->link[i];
+    double low = readout->log_response ? log(scale->low) : scale->low;
+    double high = readout->log_response ? log(scale->high) : scale->high;
+    return CTRF_CLAMP(fitted, low, high);
+}
+
+double ctrf_readout_to_user(const ctrf_readout *readout, size_t output, double fitted) {
+    const ctrf_output *scale = &readout->outputs.at[output];
+    double value = readout->log_response ? exp(CTRF_CLAMP(fitted, -700, 700)) : fitted;
+    return readout->bounded ? CTRF_CLAMP(value, scale->low, scale->high) : value;
+}
+
+static double quantile(const ctrf_error_bin *bin, double share) {
+    double place = share * (CTRF_QUANTILES - 1);
+    size_t below = (size_t)place;
+    double low = bin->quantiles[below], high = bin->quantiles[below + 1];
+    return low + (place - (double)below) * (high - low);
+}
+
+void ctrf_readout_interval(const ctrf_readout *readout, size_t output, double score, double level,
+                           double ends[2]) {
+    const ctrf_error_bin *bin = readout->bins.at + output * CTRF_INTERVAL_BINS;
+    for (size_t i = 1; i < CTRF_INTERVAL_BINS && bin[1].least_score <= score; i++)
+        bin++;
+    double fitted = ctrf_readout_link(readout, output, score);
+    ends[0] =
+        ctrf_readout_to_user(readout, output, fitted + fmin(0, quantile(bin, 0.5 - level / 2)));
+    ends[1] =
+        ctrf_readout_to_user(readout, output, fitted + fmax(0, quantile(bin, 0.5 + level / 2)));
+}
+
+uint32_t ctrf_softmax(const double *scores, size_t count, double *probabilities) {
+    uint32_t best = 0;
+    for (uint32_t i = 1; i < count; i++)
+        best = scores[i] > scores[best] ? i : best;
+    double top = scores[best], total = 0;
+    for (size_t i = 0; i < count; i++)
+        total += probabilities[i] = exp(scores[i] - top);
+    for (size_t i = 0; i < count; i++)
+        probabilities[i] /= total;
+    return best;
+}

@@ -1,0 +1,177 @@
+#include "readout/terms.h"
+
+#include <math.h>
+
+enum { DENIES = 1 << 24, CONTRASTS = 1 << 25 };
+enum { DENIAL_REACH = 4, SENTENCE_EDGE = CTRF_UNKNOWN_WORD - 1 };
+
+/* Reviews give their verdict first and last, in short sentences, and after a "but". */
+static const float OPENING = 1, OPENING_DECAY = 0.846F, CLOSING = 0.25F, CLOSING_DECAY = 0.967F;
+static const float TYPICAL_SENTENCE = 15, BEFORE_CONTRAST = 0.6F;
+enum { OPENING_REACH = 32, CLOSING_REACH = 120 };
+
+void ctrf_terms_free(ctrf_terms *terms) {
+    free(terms->traits.at);
+    ctrf_strings_free(&terms->pairs);
+}
+
+static void flag_words(ctrf_terms *terms, const ctrf_vocabulary *vocabulary,
+                       const ctrf_strings *list, uint32_t flag) {
+    for (size_t i = 0; i < ctrf_strings_size(list); i++) {
+        uint32_t word = ctrf_strings_translate(list, i, &vocabulary->words);
+        if (word != CTRF_NONE)
+            terms->traits.at[word] |= flag;
+    }
+}
+
+ctrf_status_t ctrf_terms_open(ctrf_terms *terms, const ctrf_vocabulary *vocabulary,
+                              const ctrf_pipeline *pipeline, ctrf_error_t *error) {
+    size_t words = ctrf_strings_size(&vocabulary->words);
+    CTRF_TRY(CTRF_RESIZE(terms->traits, words + 1, error));
+    for (size_t word = 0; word < words; word++) {
+        size_t length;
+        const char *text = ctrf_strings_get(&vocabulary->words, word, &length);
+        length = ctrf_prefix_length(text, length, CTRF_STEM_LETTERS);
+        terms->traits.at[word] =
+            ctrf_word_of(ctrf_strings_find_padded(&vocabulary->words, text, length));
+    }
+    terms->traits.at[words] = CTRF_UNKNOWN_WORD;
+    flag_words(terms, vocabulary, &pipeline->denying_words, DENIES);
+    flag_words(terms, vocabulary, &pipeline->contrast_words, CONTRASTS);
+    return CTRF_OK;
+}
+
+void ctrf_reading_free(ctrf_reading *reading) {
+    free(reading->emphases.at);
+    free(reading->words.at);
+    free(reading->pairs.at);
+    free(reading->keys.at);
+    free(reading->found.at);
+    free(reading->places.at);
+}
+
+static uint32_t traits_of(const ctrf_terms *terms, uint32_t token) {
+    uint32_t traits = terms->traits.at[CTRF_MIN(ctrf_word_of(token), terms->traits.size - 1)];
+    return token & CTRF_IS_STEM ? ctrf_word_of(traits) : traits;
+}
+
+/* In a bag of words every token is a sentence, and order means nothing. */
+static bool is_bag(const ctrf_record *record) {
+    return record->count.sentences == record->count.tokens;
+}
+
+ctrf_status_t ctrf_read_keys(ctrf_reading *reading, const ctrf_terms *terms,
+                             const ctrf_record *record, ctrf_error_t *error) {
+    size_t count = record->count.tokens;
+    CTRF_TRY(CTRF_RESIZE(reading->words, count, error));
+    CTRF_TRY(CTRF_RESIZE(reading->keys, count, error));
+    uint32_t *restrict words = reading->words.at;
+    uint64_t *restrict keys = reading->keys.at;
+    uint64_t previous = 0, present = is_bag(record) ? 0 : UINT64_MAX;
+    uint32_t reach = 0;
+    /* Masks in place of branches, which would be taken at random. */
+    for (size_t i = 0; i < count; i++) {
+        uint32_t token = record->tokens[i], traits = traits_of(terms, token);
+        uint32_t continues = !(token & CTRF_OPENS_SENTENCE);
+        uint32_t plain =
+            !(traits & (DENIES | CONTRASTS)) & !!(token & (CTRF_IS_WORD | CTRF_IS_NUMBER));
+        reach &= -(continues & plain);
+        uint32_t denied = reach & 1;
+        reach = reach >> 1 | !!(traits & DENIES) * ((1U << DENIAL_REACH) - 1);
+
+        uint32_t word = ctrf_word_of(token);
+        uint64_t stem = ctrf_word_of(traits);
+        words[i] = (uint32_t)ctrf_word_term(word, denied) & -(uint32_t)(word != CTRF_UNKNOWN_WORD);
+        previous = SENTENCE_EDGE ^ ((SENTENCE_EDGE ^ previous) & -(uint64_t)continues);
+        keys[i] = (previous | stem << 24 | (uint64_t)(2 + denied) << 48) & present;
+        previous = stem;
+    }
+    return CTRF_OK;
+}
+
+static void set_emphases(float *restrict emphases, const ctrf_terms *terms,
+                         const ctrf_record *record) {
+    size_t count = record->count.tokens;
+    if (is_bag(record)) {
+        for (size_t i = 0; i < count; i++)
+            emphases[i] = 1;
+        return;
+    }
+    size_t end = count;
+    float contrast = 1;
+    for (size_t i = count; i-- > 0;) {
+        emphases[i] = contrast;
+        if (traits_of(terms, record->tokens[i]) & CONTRASTS)
+            contrast = BEFORE_CONTRAST;
+        if (record->tokens[i] & CTRF_OPENS_SENTENCE) {
+            float brevity = sqrtf(sqrtf(TYPICAL_SENTENCE / (float)(end - i)));
+            while (end > i)
+                emphases[--end] *= brevity;
+            contrast = 1;
+        }
+    }
+    float extra = OPENING;
+    for (size_t i = 0; i < CTRF_MIN(count, OPENING_REACH); i++, extra *= OPENING_DECAY)
+        emphases[i] *= 1 + extra;
+    extra = CLOSING;
+    for (size_t i = 0; i < CTRF_MIN(count, CLOSING_REACH); i++, extra *= CLOSING_DECAY)
+        emphases[count - 1 - i] *= 1 + extra;
+}
+
+static void find_pairs(ctrf_reading *reading, const ctrf_terms *terms) {
+    const ctrf_strings table = terms->pairs;
+    const uint64_t *keys = reading->keys.at;
+    uint32_t first = (uint32_t)ctrf_first_pair_term(terms);
+    for (size_t i = 0; i < reading->keys.size; i++)
+        __builtin_prefetch(&table.slots[ctrf_strings_home(&table, keys[i])]);
+    for (size_t i = 0; i < reading->keys.size; i++) {
+        uint32_t pair = ctrf_strings_find_padded(&table, (const char *)&keys[i], CTRF_PAIR_BYTES);
+        reading->pairs.at[i] = pair == CTRF_NONE ? 0 : first + pair;
+        __builtin_prefetch(&reading->places.at[reading->pairs.at[i]]);
+    }
+}
+
+/* Replaces each token's term by its place in `found`. A stale entry of `places` shows itself by
+ * pointing at another term, so nothing needs clearing between documents. */
+static void count_terms(ctrf_reading *reading, uint32_t *restrict terms) {
+    ctrf_found_term *restrict found = reading->found.at;
+    uint32_t *restrict places = reading->places.at;
+    const float *emphases = reading->emphases.at;
+    uint32_t size = (uint32_t)reading->found.size;
+    for (size_t i = 0; i < reading->emphases.size; i++) {
+        uint32_t term = terms[i], place = CTRF_MIN(places[term], size - 1);
+        uint32_t fresh = found[place].term != term;
+        place ^= (place ^ size) & -fresh;
+        found[place].term = term;
+        size += fresh;
+        terms[i] = places[term] = place;
+    }
+    for (size_t place = reading->found.size; place < size; place++)
+        found[place].count = found[place].emphasis = 0;
+    for (size_t i = 0; i < reading->emphases.size; i++) {
+        found[terms[i]].count++;
+        found[terms[i]].emphasis += emphases[i];
+    }
+    reading->found.size = size;
+}
+
+ctrf_status_t ctrf_read_terms(ctrf_reading *reading, const ctrf_terms *terms,
+                              const ctrf_record *record, ctrf_error_t *error) {
+    size_t count = record->count.tokens;
+    CTRF_TRY(ctrf_read_keys(reading, terms, record, error));
+    CTRF_TRY(CTRF_RESIZE(reading->emphases, count, error));
+    CTRF_TRY(CTRF_ZEROED(reading->pairs, count, error));
+    CTRF_TRY(CTRF_RESERVE(reading->found, 2 * count + 1, error));
+    if (reading->places.size < ctrf_term_count(terms))
+        CTRF_TRY(CTRF_ZEROED(reading->places, ctrf_term_count(terms), error));
+    set_emphases(reading->emphases.at, terms, record);
+    reading->found.at[0] = (ctrf_found_term){0};
+    reading->found.size = 1;
+    count_terms(reading, reading->words.at);
+    reading->found_words = reading->found.size;
+    if (ctrf_strings_size(&terms->pairs)) {
+        find_pairs(reading, terms);
+        count_terms(reading, reading->pairs.at);
+    }
+    return CTRF_OK;
+}

@@ -1,0 +1,67 @@
+/* The terms that carry word weights, and how much of each a document has.
+ *
+ * A term is a word, or a pair of neighbouring stems, each either denied or not. Term 0 stands for
+ * all unknown ones, and has no weight. */
+#ifndef CTRF_READOUT_TERMS_H
+#define CTRF_READOUT_TERMS_H
+
+#include "corpus/record.h"
+
+typedef struct {
+    ctrf_ids traits;    /* for each word, then for an unknown one: its stem's number, and flags */
+    ctrf_strings pairs; /* keys of CTRF_PAIR_BYTES */
+} ctrf_terms;
+
+enum { CTRF_PAIR_BYTES = 7 };
+
+void ctrf_terms_free(ctrf_terms *terms);
+
+/* Derives the traits. */
+ctrf_status_t ctrf_terms_open(ctrf_terms *terms, const ctrf_vocabulary *vocabulary,
+                              const ctrf_pipeline *pipeline, ctrf_error_t *error);
+
+static inline size_t ctrf_word_term(size_t word, bool denied) {
+    return 1 + 2 * word + denied;
+}
+
+static inline size_t ctrf_first_pair_term(const ctrf_terms *terms) {
+    return ctrf_word_term(terms->traits.size - 1, false);
+}
+
+static inline size_t ctrf_term_count(const ctrf_terms *terms) {
+    return ctrf_first_pair_term(terms) + ctrf_strings_size(&terms->pairs);
+}
+
+/* One distinct term of a document. */
+typedef struct {
+    uint32_t term;
+    float count, emphasis; /* its occurrences, and the sum of their emphases */
+} ctrf_found_term;
+
+/* Repeats count for less and less: at most twice the first occurrence. */
+static inline float ctrf_saturation(const ctrf_found_term *found) {
+    return 2 / (found->count + 1);
+}
+
+/* Reusable. All zeros is empty. */
+typedef struct {
+    /* For each token. */
+    ctrf_floats emphases;
+    ctrf_ids words, pairs;      /* its terms and, once counted, their places in `found` */
+    CTRF_VECTOR(uint64_t) keys; /* of the pair that ends with it; 0 if there is none */
+
+    CTRF_VECTOR(ctrf_found_term) found; /* the words, then the pairs; the first is term 0 */
+    size_t found_words;
+    ctrf_ids places; /* for each term, where it was last put in `found` */
+} ctrf_reading;
+
+void ctrf_reading_free(ctrf_reading *reading);
+
+/* Fills `words` and `keys` alone. */
+ctrf_status_t ctrf_read_keys(ctrf_reading *reading, const ctrf_terms *terms,
+                             const ctrf_record *record, ctrf_error_t *error);
+
+ctrf_status_t ctrf_read_terms(ctrf_reading *reading, const ctrf_terms *terms,
+                              const ctrf_record *record, ctrf_error_t *error);
+
+#endif
