@@ -1,0 +1,245 @@
+#include "fit/calibrate.h"
+
+#include <float.h>
+#include <math.h>
+
+enum { RISES = CTRF_LINK_POINTS - 1, FEWEST_IN_BIN = 200 };
+/* The deviation of final scores under a bounded link: most of the logistic's range, but not all. */
+static const double SCORE_SPREAD = 1.5;
+/* Draws the link's rises towards each other, which matters only on a few dozen documents. */
+static const double STIFFNESS = 0.3;
+
+typedef struct {
+    double score, target;
+} point;
+
+/* False if the document lacks this response. */
+static bool point_of(const ctrf_fit *fit, ctrf_trial trial, size_t i, size_t output, point *p) {
+    const float *row = trial.rows + i * 2 * fit->responses;
+    *p = (point){row[output], row[fit->responses + output]};
+    return !isnan(p->target);
+}
+
+/* The least-squares link whose points never fall, on standardised targets, by coordinate descent on
+ * the rises from each point to the next. */
+static void fit_link(const ctrf_fit *fit, ctrf_trial trial, size_t output,
+                     const ctrf_calibration *calibration, double *link) {
+    double gram[RISES][RISES] = {{0}}, sums[RISES] = {0}, moments[RISES] = {0};
+    double count = 0, total = 0;
+    point p;
+    for (size_t i = 0; i < trial.count; i++) {
+        if (!point_of(fit, trial, i, output, &p))
+            continue;
+        double basis[CTRF_LINK_POINTS];
+        ctrf_link_basis(calibration->slope * p.score + calibration->shift, basis);
+        for (size_t a = RISES; a-- > 1;)
+            basis[a] += basis[a + 1];
+        for (size_t a = 0; a < RISES; a++) {
+            sums[a] += basis[a + 1];
+            moments[a] += basis[a + 1] * p.target;
+            for (size_t b = 0; b < RISES; b++)
+                gram[a][b] += basis[a + 1] * basis[b + 1];
+        }
+        count++;
+        total += p.target;
+    }
+    count = fmax(count, 1);
+    for (size_t a = 0; a < RISES; a++) {
+        moments[a] -= sums[a] * total / count;
+        for (size_t b = 0; b < RISES; b++)
+            gram[a][b] += STIFFNESS * ((a == b) - 0.99 / RISES) - sums[a] * sums[b] / count;
+    }
+    double rises[RISES] = {0};
+    for (size_t sweep = 0; sweep < 500; sweep++) {
+        for (size_t a = 0; a < RISES; a++) {
+            double residual = moments[a];
+            for (size_t b = 0; b < RISES; b++)
+                residual -= gram[a][b] * rises[b];
+            rises[a] = fmax(0, rises[a] + residual / gram[a][a]);
+        }
+    }
+    link[0] = total / count;
+    for (size_t a = 0; a < RISES; a++)
+        link[0] -= rises[a] * sums[a] / count;
+    for (size_t a = 0; a < RISES; a++)
+        link[a + 1] = link[a] + rises[a];
+}
+
+/* The score of an average response, which is what a document with no known word gets. */
+static double score_of_mean(const ctrf_readout *readout, size_t output) {
+    double low = -6, high = 6;
+    for (size_t i = 0; i < 50; i++) {
+        double middle = (low + high) / 2;
+        *(ctrf_readout_link(readout, output, middle) < readout->outputs.at[output].mean ? &low
+                                                                                        : &high) =
+            middle;
+    }
+    return low;
+}
+
+/* On the fitted scale. */
+static double error_at(const ctrf_readout *readout, size_t output,
+                       const ctrf_calibration *calibration, point p) {
+    const ctrf_output *scale = &readout->outputs.at[output];
+    return scale->mean + scale->deviation * p.target -
+           ctrf_readout_link(readout, output, calibration->slope * p.score + calibration->shift);
+}
+
+static double calibrate_response(ctrf_fit *fit, ctrf_trial trial, size_t output,
+                                 ctrf_calibration *calibration) {
+    ctrf_readout *readout = &fit->model->readout;
+    ctrf_output *scale = &readout->outputs.at[output];
+    double count = 0, score_squares = 0, target_squares = 0, products = 0;
+    point p, mean = {0, 0};
+    for (size_t i = 0; i < trial.count; i++) {
+        if (!point_of(fit, trial, i, output, &p))
+            continue;
+        point gap = {p.score - mean.score, p.target - mean.target};
+        count++;
+        mean = (point){mean.score + gap.score / count, mean.target + gap.target / count};
+        score_squares += gap.score * (p.score - mean.score);
+        target_squares += gap.target * (p.target - mean.target);
+        products += gap.score * (p.target - mean.target);
+    }
+    bool varies = score_squares > 1e-10 * count;
+    if (readout->bounded) {
+        calibration->slope = varies ? SCORE_SPREAD / sqrt(score_squares / count) : 0;
+        calibration->shift = -calibration->slope * mean.score;
+        fit_link(fit, trial, output, calibration, scale->link);
+        for (size_t i = 0; i < CTRF_LINK_POINTS; i++)
+            scale->link[i] = scale->mean + scale->deviation * scale->link[i];
+        scale->intercept = score_of_mean(readout, output);
+    } else {
+        double slope = varies ? fmax(products / score_squares, 0) : 0;
+        calibration->slope = scale->deviation * slope;
+        calibration->shift = scale->mean + scale->deviation * (mean.target - slope * mean.score);
+        scale->intercept = scale->mean;
+    }
+
+    double errors = 0;
+    for (size_t i = 0; i < trial.count; i++)
+        if (point_of(fit, trial, i, output, &p))
+            errors += pow(error_at(readout, output, calibration, p) / scale->deviation, 2);
+    calibration->figure = 1 - errors / target_squares;
+    calibration->doubt = 8 / fmax(count, 1);
+    return errors / fmax(count, 1);
+}
+
+typedef struct {
+    double count, loss, slope, curvature, right;
+} class_sums;
+
+/* The log loss of softmax(sharpness * scores), with its derivatives in the sharpness. */
+static class_sums score_classes(const ctrf_fit *fit, ctrf_trial trial, double sharpness) {
+    size_t classes = fit->model->readout.outputs.size;
+    class_sums sums = {0};
+    double p[CTRF_MAX_OUTPUTS];
+    for (size_t i = 0; i < trial.count; i++) {
+        const float *scores = trial.rows + i * (classes + 1);
+        if (isnan(scores[classes]))
+            continue;
+        size_t label = (size_t)scores[classes];
+        for (size_t c = 0; c < classes; c++)
+            p[c] = sharpness * scores[c];
+        sums.right += ctrf_softmax(p, classes, p) == label;
+        double mean = 0, square = 0;
+        for (size_t c = 0; c < classes; c++) {
+            mean += p[c] * scores[c];
+            square += p[c] * scores[c] * scores[c];
+        }
+        sums.count++;
+        sums.loss -= log(p[label] + 1e-30);
+        sums.slope += mean - scores[label];
+        sums.curvature += square - mean * mean;
+    }
+    return sums;
+}
+
+static double calibrate_classes(ctrf_fit *fit, ctrf_trial trial, ctrf_calibration *calibrations) {
+    /* A weak pull towards 1 keeps the sharpness finite when every held-out class is right. */
+    const double PULL = 0.1;
+    ctrf_readout *readout = &fit->model->readout;
+    double sharpness = 1;
+    class_sums sums = score_classes(fit, trial, sharpness);
+    for (size_t i = 0; i < 12; i++) {
+        double step = (sums.slope + PULL * (sharpness - 1)) / (sums.curvature + PULL);
+        if (fabs(step) < 0.01 * sharpness)
+            break;
+        sharpness = CTRF_CLAMP(sharpness - step, sharpness / 2, sharpness * 3);
+        sums = score_classes(fit, trial, sharpness);
+    }
+    double count = fmax(sums.count, 1);
+    double trivial = readout->outputs.at[ctrf_readout_commonest(readout)].mean;
+    for (size_t c = 0; c < readout->outputs.size; c++) {
+        calibrations[c] = (ctrf_calibration){sharpness, 0, sums.right / sums.count,
+                                             trivial + 2 * sqrt(trivial * (1 - trivial) / count)};
+        readout->outputs.at[c].intercept = log(readout->outputs.at[c].mean);
+    }
+    return sums.loss / count;
+}
+
+double ctrf_calibrate(ctrf_fit *fit, ctrf_trial trial, ctrf_calibration *calibrations) {
+    if (fit->model->readout.task == CTRF_TASK_CLASSES)
+        return calibrate_classes(fit, trial, calibrations);
+    double loss = 0;
+    for (size_t output = 0; output < fit->responses; output++)
+        loss += calibrate_response(fit, trial, output, &calibrations[output]);
+    return loss / (double)fit->responses;
+}
+
+static int by_score(const void *left, const void *right) {
+    const point *a = left, *b = right;
+    return (a->score > b->score) - (a->score < b->score);
+}
+
+static int by_target(const void *left, const void *right) {
+    const point *a = left, *b = right;
+    return (a->target > b->target) - (a->target < b->target);
+}
+
+/* `points` are final scores with their errors, sorted by score. A new error falls below the i-th of
+ * n with probability i / (n + 1); past the ends, only the response's whole range is safe. */
+static void fill_bin(ctrf_error_bin *bin, point *points, size_t count, double range) {
+    bin->least_score = count ? (float)points[0].score : 0;
+    qsort(points, count, sizeof *points, by_target);
+    for (size_t q = 0; q < CTRF_QUANTILES; q++) {
+        double place = (double)q / (CTRF_QUANTILES - 1) * (double)(count + 1);
+        size_t below = (size_t)place;
+        double low = below == 0 ? -range : below <= count ? points[below - 1].target : range;
+        double high = below < count ? points[below].target : range;
+        float value = (float)(low + (place - (double)below) * (high - low));
+        bin->quantiles[q] = q ? fmaxf(value, bin->quantiles[q - 1]) : value;
+    }
+}
+
+ctrf_status_t ctrf_calibrate_intervals(ctrf_fit *fit, ctrf_trial trial,
+                                       const ctrf_calibration *calibrations, ctrf_error_t *error) {
+    ctrf_readout *readout = &fit->model->readout;
+    if (readout->task != CTRF_TASK_REGRESSION)
+        return CTRF_OK;
+    point *points, p;
+    CTRF_TRY(CTRF_ZEROED(readout->bins, fit->responses * CTRF_INTERVAL_BINS, error));
+    CTRF_TRY(CTRF_NEW(points, trial.count, error));
+    for (size_t output = 0; output < fit->responses; output++) {
+        const ctrf_calibration *calibration = &calibrations[output];
+        size_t count = 0;
+        for (size_t i = 0; i < trial.count; i++)
+            if (point_of(fit, trial, i, output, &p))
+                points[count++] = (point){calibration->slope * p.score + calibration->shift,
+                                          error_at(readout, output, calibration, p)};
+        qsort(points, count, sizeof *points, by_score);
+        size_t used = CTRF_CLAMP(count / FEWEST_IN_BIN, 1, CTRF_INTERVAL_BINS);
+        const float *ends = fit->target_ends.at + 2 * output;
+        for (size_t b = 0; b < CTRF_INTERVAL_BINS; b++) {
+            ctrf_error_bin *bin = &readout->bins.at[output * CTRF_INTERVAL_BINS + b];
+            size_t first = count * b / used;
+            if (b < used)
+                fill_bin(bin, points + first, count * (b + 1) / used - first,
+                         readout->outputs.at[output].deviation * (ends[1] - ends[0]));
+            else
+                bin->least_score = FLT_MAX;
+        }
+    }
+    free(points);
+    return CTRF_OK;
+}

@@ -1,0 +1,229 @@
+/* The EM driver: one for every method, in memory or not, on one rank or many.
+ *
+ * A round takes the next stretch of training documents in a few batches, with an M-step after each,
+ * and then scores the held-out documents. When that score stops rising, a closing round averages
+ * over many documents, to take out the noise of the batches. */
+#include "fit/statistics.h"
+#include "fit/steering.h"
+
+#include <math.h>
+#include <stdio.h>
+
+enum { MOST_CACHED = 1 << 24 };
+
+typedef struct {
+    ctrf_fit *fit;
+    ctrf_statistics statistics;
+    ctrf_steering steering;
+    bool steered;
+    size_t held_out,
+        cursor; /* on this rank: the documents at the front, and the next to train on */
+
+    /* Each document's last variables, as the start of its next visit; empty for a large corpus,
+     * whose documents are hardly ever seen twice. */
+    ctrf_floats cache;
+    ctrf_flags cached;
+    size_t cache_width;
+
+    /* Of the documents in hand. */
+    ctrf_ids documents;
+    ctrf_floats shares;
+    ctrf_doubles objectives;
+    size_t first, count, each; /* the batch among them */
+    bool learning;
+} driver;
+
+static ctrf_status_t infer(driver *em, size_t document, ctrf_posterior *posterior,
+                           ctrf_error_t *error) {
+    size_t evaluations = em->fit->settings->evaluations;
+    if (!em->cache.size)
+        return ctrf_posterior_solve(posterior, CTRF_MIN(evaluations, 4), NULL, error);
+    float *cache = em->cache.at + document * em->cache_width;
+    double *x = posterior->x.at;
+    size_t size = posterior->x.size;
+    if (em->cached.at[document]) {
+        evaluations = CTRF_MIN(evaluations, 3);
+        for (size_t i = 0; i < size; i++)
+            x[i] = cache[i];
+    }
+    CTRF_TRY(ctrf_posterior_solve(posterior, evaluations, NULL, error));
+    for (size_t i = 0; i < size; i++)
+        cache[i] = (float)x[i];
+    em->cached.at[document] = true;
+    return CTRF_OK;
+}
+
+static ctrf_status_t expect_task(void *context, size_t task, size_t worker, ctrf_error_t *error) {
+    driver *em = context;
+    const ctrf_topics *topics = em->statistics.topics;
+    ctrf_posterior *posterior = &em->fit->workers[worker].posterior;
+    _Alignas(CTRF_ALIGNMENT) float tilt[CTRF_MAX_TOPICS];
+    size_t end = em->first + ctrf_task_end(task, em->count, em->each);
+    for (size_t i = em->first + task * em->each; i < end; i++) {
+        size_t document = em->documents.at[i];
+        ctrf_record record;
+        CTRF_TRY(ctrf_fit_fetch(em->fit, document, worker, &record, error));
+        CTRF_TRY(ctrf_posterior_begin(posterior, topics, &record, error));
+        CTRF_TRY(infer(em, document, posterior, error));
+        em->objectives.at[i] = posterior->value;
+        memcpy(em->shares.at + i * topics->count, posterior->shares, topics->count * sizeof(float));
+        if (!em->learning)
+            continue;
+        if ((document >= em->held_out || 0) &&
+            ctrf_steering_tilt(&em->steering, em->fit, document, posterior, tilt))
+            CTRF_TRY(ctrf_posterior_solve(posterior, 1, tilt, error));
+        CTRF_TRY(ctrf_statistics_add(&em->statistics, &record, task, worker, error));
+    }
+    return CTRF_OK;
+}
+
+/* Takes in hand `count` documents from `next` on, going round those from `first` to `end`. */
+static ctrf_status_t take(driver *em, size_t count, size_t first, size_t end, size_t *next,
+                          ctrf_error_t *error) {
+    count = CTRF_MIN(count, end - first);
+    CTRF_TRY(CTRF_RESIZE(em->documents, count, error));
+    CTRF_TRY(CTRF_RESIZE(em->objectives, count, error));
+    CTRF_TRY(CTRF_RESIZE(em->shares, count * em->statistics.topics->count, error));
+    for (size_t i = 0; i < count; i++) {
+        em->documents.at[i] = (uint32_t)*next;
+        *next = *next + 1 < end ? *next + 1 : first;
+    }
+    return CTRF_OK;
+}
+
+static ctrf_sample in_hand(const driver *em) {
+    return (ctrf_sample){em->documents.at, em->shares.at, em->documents.size};
+}
+
+static size_t words_in_batch(const driver *em) {
+    size_t words = 0;
+    for (size_t i = em->first; i < em->first + em->count; i++)
+        words += em->fit->sites.at[em->documents.at[i]];
+    return words;
+}
+
+/* The E-step on part `part` of `parts` of the documents in hand. */
+static ctrf_status_t expect(driver *em, size_t part, size_t parts, bool learning,
+                            ctrf_error_t *error) {
+    em->first = em->documents.size * part / parts;
+    em->count = em->documents.size * (part + 1) / parts - em->first;
+    em->learning = learning;
+    size_t tasks = ctrf_task_count(em->count, em->each);
+    if (learning)
+        CTRF_TRY(ctrf_statistics_begin(&em->statistics, tasks, words_in_batch(em), error));
+    return ctrf_pool_run(&em->fit->pool, tasks, expect_task, em, error);
+}
+
+static size_t batches_in(size_t documents) {
+    size_t batches = documents / 64;
+    return CTRF_CLAMP(batches, 1, (size_t)8);
+}
+
+static ctrf_status_t train_round(driver *em, ctrf_error_t *error) {
+    ctrf_fit *fit = em->fit;
+    size_t size = CTRF_MIN(fit->all_documents, (size_t)8192), batches = batches_in(size);
+    double rate = fmin(1, 2.5 / (double)batches);
+    CTRF_TRY(take(em, ctrf_fit_share(fit, size), em->held_out, fit->documents, &em->cursor, error));
+    for (size_t batch = 0; batch < batches; batch++) {
+        CTRF_TRY(expect(em, batch, batches, true, error));
+        CTRF_TRY(ctrf_statistics_update(&em->statistics, rate, error));
+    }
+    return em->steered
+               ? ctrf_steering_fit(&em->steering, fit, em->statistics.topics, in_hand(em), error)
+               : CTRF_OK;
+}
+
+/* Sets the held-out objective for each word, and the score that decides when to stop. A corpus too
+ * small to hold any documents out is scored on itself. */
+static ctrf_status_t score_round(driver *em, double *objective, double *score,
+                                 ctrf_error_t *error) {
+    ctrf_fit *fit = em->fit;
+    size_t count = em->held_out ? em->held_out : CTRF_MIN(fit->documents, 10);
+    CTRF_TRY(take(em, count, 0, count, &(size_t){0}, error));
+    CTRF_TRY(expect(em, 0, 1, false, error));
+    double sums[2] = {0, (double)words_in_batch(em)};
+    for (size_t i = 0; i < count; i++)
+        sums[0] += em->objectives.at[i];
+    CTRF_TRY(CTRF_CLUSTER_SUM(&fit->cluster, sums, 2, error));
+    *score = *objective = sums[0] / fmax(sums[1], 1);
+    return em->steered ? ctrf_steering_score(&em->steering, fit, em->statistics.topics->count,
+                                             in_hand(em), score, error)
+                       : CTRF_OK;
+}
+
+/* Every document counts alike here, the held-out ones too, though without their responses. */
+static ctrf_status_t closing_round(driver *em, ctrf_error_t *error) {
+    ctrf_fit *fit = em->fit;
+    size_t size = CTRF_MIN(fit->all_documents, (size_t)32768);
+    size_t batches = CTRF_MAX(size / 2048, CTRF_MIN(batches_in(size), 4));
+    CTRF_TRY(take(em, ctrf_fit_share(fit, size), 0, fit->documents, &(size_t){0}, error));
+    for (size_t batch = 0; batch < batches; batch++) {
+        CTRF_TRY(expect(em, batch, batches, true, error));
+        CTRF_TRY(ctrf_statistics_update(&em->statistics, 1 / ((double)batch + 2), error));
+    }
+    return CTRF_OK;
+}
+
+static ctrf_status_t prepare(driver *em, size_t count, ctrf_error_t *error) {
+    ctrf_fit *fit = em->fit;
+    ctrf_topics *topics = em->statistics.topics;
+    size_t features = fit->model->vocabulary.features.size;
+    if (features * count * count > CTRF_MAX_DOCUMENT_CELLS)
+        return CTRF_FAIL(error, CTRF_ERROR_LIMIT,
+                         "%zu features times %zu topics squared pass the limit of %d", features,
+                         count, CTRF_MAX_DOCUMENT_CELLS);
+    CTRF_TRY(
+        ctrf_topics_allocate(topics, count, fit->model->vocabulary.topic_words, features, error));
+    CTRF_TRY(ctrf_model_derive_topics(fit->model, topics, error));
+    CTRF_TRY(ctrf_set_rules(&em->statistics, error));
+    CTRF_TRY(ctrf_statistics_open(&em->statistics, error));
+    CTRF_TRY(ctrf_start_statistics(&em->statistics, em->held_out, error));
+    if (fit->all_documents > 2 * 8192 || fit->all_documents * features * count > MOST_CACHED)
+        return CTRF_OK;
+    em->cache_width = 2 * features * topics->stride;
+    CTRF_TRY(CTRF_RESIZE(em->cache, fit->documents * em->cache_width, error));
+    return CTRF_ZEROED(em->cached, fit->documents, error);
+}
+
+static ctrf_status_t run(driver *em, size_t count, ctrf_course *course, ctrf_error_t *error) {
+    ctrf_fit *fit = em->fit;
+    const ctrf_settings *settings = fit->settings;
+    CTRF_TRY(prepare(em, count, error));
+    double best = -INFINITY, span = course->to - course->from;
+    size_t stalled = 0, patience = 3;
+    course->stop_reason = CTRF_STOP_MAX_ROUNDS;
+    while (course->rounds < settings->max_rounds) {
+        double done = course->from + span * (1 - exp(-0.08 * (double)course->rounds++));
+        ctrf_pool_stage(&fit->pool, "learning topics", done, done);
+        double score;
+        CTRF_TRY(train_round(em, error));
+        CTRF_TRY(score_round(em, &course->objective, &score, error));
+        CTRF_TRY(ctrf_fit_checkpoint(fit, em->statistics.topics, course, error));
+        stalled = score > best + settings->tolerance ? 0 : stalled + 1;
+        best = fmax(best, score);
+        if (stalled == patience && course->rounds >= 0) {
+            course->stop_reason = CTRF_STOP_CONVERGED;
+            break;
+        }
+        stalled = CTRF_MIN(stalled, patience - 1);
+    }
+    if (!settings->topics)
+        CTRF_TRY(ctrf_fit_completion(fit, em->statistics.topics, &course->completion, error));
+    ctrf_pool_stage(&fit->pool, "learning topics", 0, course->to);
+    return closing_round(em, error);
+}
+
+ctrf_status_t ctrf_run_em(ctrf_fit *fit, size_t count, ctrf_topics *topics, ctrf_course *course,
+                          ctrf_error_t *error) {
+    driver em = {.fit = fit,
+                 .statistics = {.fit = fit, .topics = topics},
+                 .steered = ctrf_fit_is_steered(fit),
+                 .held_out = fit->held_out,
+                 .cursor = fit->held_out,
+                 .each = ctrf_documents_per_task(fit->mean_tokens, count)};
+    ctrf_status_t status = run(&em, count, course, error);
+    ctrf_statistics_free(&em.statistics);
+    ctrf_steering_free(&em.steering);
+    CTRF_FREE_ALL(em.cache.at, em.cached.at, em.documents.at, em.shares.at, em.objectives.at);
+    return status;
+}

@@ -1,0 +1,167 @@
+/* What the responses say of each term before any weight is fitted. A term that leans towards high
+ * or low responses gets a wider prior, and its lean is its polarity. */
+#include "fit/design.h"
+
+#include <math.h>
+
+enum { DOCUMENTS, AMOUNT, TARGETS };
+enum { SLICE = 128 }; /* chunks between progress reports */
+
+/* Pairs and families count for a little less than words. */
+static const float LESSER = 0.8F;
+/* A lean is shrunk as if this much of the term had been seen in average documents. */
+static const float DOUBT = 2, DOUBT_WITHOUT_WEIGHTS = 10;
+/* The prior deviation of a term that does not lean at all, beside 1 for each unit of lean. */
+static const float NEUTRAL = 0.5F, NEUTRAL_FOR_CLASSES = 0.25F;
+
+static size_t width_of(const ctrf_design *design) {
+    return TARGETS + design->fit->model->readout.outputs.size;
+}
+
+/* Long documents say less about each of their words. */
+ctrf_witness ctrf_witness_of(const ctrf_fit *fit, size_t document) {
+    ctrf_witness witness = {0, 0};
+    for (size_t i = 0; i < fit->responses; i++) {
+        float target = fit->targets.at[document * fit->responses + i];
+        if (isnan(target))
+            continue;
+        witness.weight =
+            sqrtf((0.35F * (float)fit->mean_tokens + 2) / ((float)fit->sites.at[document] + 2));
+        witness.tone += target / (float)fit->responses;
+    }
+    return witness;
+}
+
+static void add_document(const ctrf_design *design, float *restrict evidence, ctrf_cells cells,
+                         size_t document) {
+    const ctrf_fit *fit = design->fit;
+    const float *targets = fit->targets.at + document * fit->responses;
+    float weight = ctrf_witness_of(fit, document).weight;
+    size_t width = width_of(design);
+    bool classes = fit->model->readout.task == CTRF_TASK_CLASSES, counted = false;
+    for (size_t r = 0; r < fit->responses; r++) {
+        if (isnan(targets[r]))
+            continue;
+        size_t column = TARGETS + (classes ? (size_t)targets[r] : r);
+        float target = classes ? weight : weight * targets[r], once = counted ? 0 : 1;
+        for (size_t i = 0; i < cells.size; i++) {
+            float *row = evidence + cells.at[i].term * width;
+            row[DOCUMENTS] += once;
+            row[AMOUNT] += once * weight * cells.at[i].value;
+            row[column] += target * cells.at[i].value;
+        }
+        counted = true;
+    }
+}
+
+typedef struct {
+    ctrf_design *design;
+    size_t slice;
+} pass;
+
+/* The documents whose evidence a fold collects: its own, or for the last all that remain. */
+static void span_of(const ctrf_design *design, size_t number, size_t *first, size_t *end) {
+    bool last = number == design->fold_count;
+    *first = last ? design->folds[number - 1].end : design->folds[number].first;
+    *end = last ? design->fit->documents : design->folds[number].end;
+}
+
+static ctrf_status_t collect_task(void *context, size_t task, size_t worker, ctrf_error_t *error) {
+    const pass *p = context;
+    ctrf_design *design = p->design;
+    size_t number = design->fold_count - task, first, end; /* the largest first */
+    span_of(design, number, &first, &end);
+    size_t from = first / design->each + p->slice * SLICE;
+    for (size_t c = from; c < from + SLICE && c * design->each < end; c++) {
+        ctrf_chunk chunk;
+        CTRF_TRY(ctrf_design_chunk(design, c, worker, &chunk, error));
+        for (size_t d = CTRF_MAX(first, chunk.first); d < CTRF_MIN(end, chunk.end); d++)
+            add_document(design, design->folds[number].evidence.at,
+                         ctrf_chunk_cells(&chunk, chunk.words, d), d);
+    }
+    return CTRF_OK;
+}
+
+static float lean_of(const ctrf_readout *readout, const float *row) {
+    bool classes = readout->task == CTRF_TASK_CLASSES;
+    float largest = 0;
+    for (size_t output = 0; output < readout->outputs.size; output++) {
+        float expected = classes ? (float)readout->outputs.at[output].mean * row[AMOUNT] : 0;
+        largest = CTRF_MAX(largest, fabsf(row[TARGETS + output] - expected));
+    }
+    return largest / (CTRF_MAX(row[AMOUNT], 0) + DOUBT);
+}
+
+enum { COLUMNS_PER_TASK = 4096 };
+
+/* Leaves in each fold the evidence of all documents but its own, and the variances that follow. */
+static ctrf_status_t weigh_task(void *context, size_t task, size_t worker, ctrf_error_t *error) {
+    (void)worker;
+    (void)error;
+    ctrf_design *design = context;
+    const ctrf_readout *readout = &design->fit->model->readout;
+    size_t width = width_of(design), first = task * COLUMNS_PER_TASK;
+    size_t end = ctrf_task_end(task, design->constant, COLUMNS_PER_TASK);
+    float *all = design->folds[design->fold_count].evidence.at;
+    for (size_t f = 0; f < design->fold_count; f++)
+        for (size_t i = first * width; i < end * width; i++)
+            all[i] += design->folds[f].evidence.at[i];
+    for (size_t f = 0; f < design->fold_count; f++)
+        for (size_t i = first * width; i < end * width; i++)
+            design->folds[f].evidence.at[i] = all[i] - design->folds[f].evidence.at[i];
+
+    bool weights = ctrf_readout_has_word_weights(readout);
+    float neutral = readout->task == CTRF_TASK_CLASSES ? NEUTRAL_FOR_CLASSES : NEUTRAL;
+    float documents = (float)CTRF_MAX(design->fit->labelled, 2);
+    size_t first_pair = ctrf_first_pair_term(&readout->terms);
+    for (size_t f = 0; f <= design->fold_count; f++) {
+        for (size_t column = first; column < end; column++) {
+            const float *row = design->folds[f].evidence.at + column * width;
+            float rarity = 1 + CTRF_MAX(logf((documents + 1) / (row[DOCUMENTS] + 1)), 0);
+            float base = row[DOCUMENTS] < 2    ? 0
+                         : !weights            ? 1
+                         : column < first_pair ? rarity
+                                               : LESSER * rarity;
+            float deviation = weights ? base * (neutral + lean_of(readout, row)) : base;
+            design->folds[f].variances.at[column] = deviation * deviation;
+            if (f == design->fold_count && column < design->terms)
+                design->polarity_bases.at[column] = base;
+        }
+    }
+    return CTRF_OK;
+}
+
+ctrf_status_t ctrf_weigh_evidence(ctrf_design *design, ctrf_error_t *error) {
+    ctrf_fit *fit = design->fit;
+    size_t folds = design->fold_count + 1, size = design->constant * width_of(design);
+    CTRF_TRY(CTRF_RESIZE(design->polarity_bases, design->terms, error));
+    for (size_t f = 0; f < folds; f++)
+        CTRF_TRY(CTRF_ZEROED(design->folds[f].evidence, size, error));
+    for (pass p = {design, 0}; p.slice * SLICE < design->word_cells.size; p.slice++)
+        CTRF_TRY(ctrf_pool_run(&fit->pool, folds, collect_task, &p, error));
+    for (size_t f = 0; f < folds; f++)
+        CTRF_TRY(CTRF_CLUSTER_SUM(&fit->cluster, design->folds[f].evidence.at, size, error));
+    CTRF_TRY(ctrf_pool_run(&fit->pool, ctrf_task_count(design->constant, COLUMNS_PER_TASK),
+                           weigh_task, design, error));
+    for (size_t f = 0; f < design->fold_count; f++) {
+        free(design->folds[f].evidence.at);
+        design->folds[f].evidence = (ctrf_floats){0};
+    }
+    return CTRF_OK;
+}
+
+float ctrf_term_polarity(const ctrf_design *design, size_t term, ctrf_witness witness,
+                         float amount) {
+    size_t width = width_of(design);
+    const float *row = design->folds[design->fold_count].evidence.at + term * width;
+    float tone = row[TARGETS];
+    for (size_t i = TARGETS + 1; i < width; i++)
+        tone += row[i];
+    tone = tone / (float)(width - TARGETS) - witness.weight * amount * witness.tone;
+    float seen = CTRF_MAX(row[AMOUNT] - witness.weight * amount, 0);
+    if (ctrf_readout_has_word_weights(&design->fit->model->readout))
+        return design->polarity_bases.at[term] * tone / (seen + DOUBT);
+    /* With no weights to sort strong words from weak ones, the square does. */
+    float lean = tone / (seen + DOUBT_WITHOUT_WEIGHTS);
+    return design->polarity_bases.at[term] * lean * fabsf(lean);
+}

@@ -1,0 +1,137 @@
+/* Finding the frequent pairs of stems. Each pair belongs to one of many shards, which are counted
+ * side by side and are small enough for the cache. */
+#include "base/random.h"
+#include "corpus/tally.h"
+#include "fit/fit.h"
+
+enum { SHARDS = 64, TASKS = 64, LEAST_COUNT = 2, BANDS = 16 };
+/* The tallies are cut back to this many times max_bigrams whenever they have twice as many. */
+static const double ROOM = 1.5;
+
+typedef CTRF_VECTOR(uint64_t) keys;
+
+typedef struct {
+    ctrf_fit *fit;
+    ctrf_tally shards[SHARDS];
+    keys *found; /* by task and shard */
+    size_t first, count, each;
+    uint64_t least;
+} counter;
+
+static ctrf_status_t find_task(void *context, size_t task, size_t worker, ctrf_error_t *error) {
+    counter *c = context;
+    ctrf_reading *reading = &c->fit->workers[worker].explainer.reading;
+    for (size_t i = task * c->each; i < ctrf_task_end(task, c->count, c->each); i++) {
+        ctrf_record record;
+        CTRF_TRY(ctrf_fit_fetch(c->fit, c->first + i, worker, &record, error));
+        CTRF_TRY(ctrf_read_keys(reading, &c->fit->model->readout.terms, &record, error));
+        for (size_t t = 0; t < record.count.tokens && reading->keys.at[t]; t++) {
+            uint64_t key = reading->keys.at[t];
+            keys *list = &c->found[task * SHARDS + ctrf_mix(key) % SHARDS];
+            CTRF_TRY(CTRF_PUSH(*list, key, error));
+        }
+    }
+    return CTRF_OK;
+}
+
+static ctrf_status_t count_task(void *context, size_t shard, size_t worker, ctrf_error_t *error) {
+    (void)worker;
+    counter *c = context;
+    ctrf_tally *tally = &c->shards[shard];
+    for (size_t task = 0; task < TASKS; task++) {
+        keys *list = &c->found[task * SHARDS + shard];
+        for (size_t i = 0; i < list->size; i++) {
+            if (tally->keys.slots && i + 8 < list->size)
+                __builtin_prefetch(
+                    &tally->keys.slots[ctrf_strings_home(&tally->keys, list->at[i + 8])]);
+            uint64_t *count =
+                ctrf_tally_of(tally, (const char *)&list->at[i], CTRF_PAIR_BYTES, error);
+            if (!count)
+                return error->status;
+            ++*count;
+        }
+        list->size = 0;
+    }
+    return CTRF_OK;
+}
+
+static ctrf_status_t prune_task(void *context, size_t shard, size_t worker, ctrf_error_t *error) {
+    (void)worker;
+    counter *c = context;
+    return ctrf_tally_prune(&c->shards[shard], c->least, error);
+}
+
+/* If there are more than `allowed` pairs, keeps at most `most`. */
+static ctrf_status_t cut_back(counter *c, size_t allowed, size_t most, ctrf_error_t *error) {
+    size_t size = 0;
+    for (size_t shard = 0; shard < SHARDS; shard++)
+        size += c->shards[shard].counters.size;
+    if (size <= allowed)
+        return CTRF_OK;
+    c->least = ctrf_tally_threshold(c->shards, SHARDS, most);
+    return ctrf_pool_run(&c->fit->pool, SHARDS, prune_task, c, error);
+}
+
+static size_t band_of(uint64_t count) {
+    return BANDS - 1 - CTRF_MIN(63 - (size_t)__builtin_clzll(count), BANDS - 1);
+}
+
+/* Numbers the pairs roughly by count, so that the weights in most use share cache lines. */
+static ctrf_status_t keep_frequent(counter *c, ctrf_error_t *error) {
+    uint64_t least = ctrf_tally_threshold(c->shards, SHARDS, c->fit->settings->max_bigrams);
+    least = CTRF_MAX(least, LEAST_COUNT);
+    keys *bands = c->found;
+    size_t kept = 0;
+    for (const ctrf_tally *tally = c->shards; tally < c->shards + SHARDS; tally++) {
+        for (size_t id = 0; id < tally->counters.size; id++) {
+            if (tally->counters.at[id] < least)
+                continue;
+            uint64_t key = 0;
+            memcpy(&key, ctrf_strings_get(&tally->keys, id, NULL), CTRF_PAIR_BYTES);
+            keys *band = &bands[band_of(tally->counters.at[id])];
+            CTRF_TRY(CTRF_PUSH(*band, key, error));
+            kept++;
+        }
+    }
+    ctrf_strings *pairs = &c->fit->model->readout.terms.pairs;
+    CTRF_TRY(ctrf_strings_reserve(pairs, kept, kept * CTRF_PAIR_BYTES, error));
+    for (const keys *band = bands; band < bands + BANDS; band++)
+        for (size_t i = 0; i < band->size; i++)
+            CTRF_TRY(
+                ctrf_strings_add(pairs, (const char *)&band->at[i], CTRF_PAIR_BYTES, NULL, error));
+    return CTRF_OK;
+}
+
+static ctrf_status_t count_pairs(counter *c, ctrf_error_t *error) {
+    ctrf_fit *fit = c->fit;
+    size_t room = (size_t)(ROOM * (double)CTRF_MAX(fit->settings->max_bigrams, 100000));
+    CTRF_TRY(CTRF_NEW(c->found, TASKS * SHARDS, error));
+    c->each = CTRF_MAX(1, 16000 / (fit->mean_tokens + 1));
+    for (; c->first < fit->documents; c->first += c->count) {
+        c->count = CTRF_MIN(fit->documents - c->first, TASKS * c->each);
+        double done = 0.55 + 0.05 * (double)c->first / (double)fit->documents;
+        ctrf_pool_stage(&fit->pool, "counting pairs of words", done, done);
+        CTRF_TRY(
+            ctrf_pool_run(&fit->pool, ctrf_task_count(c->count, c->each), find_task, c, error));
+        CTRF_TRY(ctrf_pool_run(&fit->pool, SHARDS, count_task, c, error));
+        CTRF_TRY(cut_back(c, 2 * room, room, error));
+    }
+    if (fit->cluster.size > 1)
+        CTRF_TRY(cut_back(c, room / fit->cluster.size, room, error));
+    for (size_t shard = 0; shard < SHARDS; shard++)
+        CTRF_TRY(ctrf_tally_share(&c->shards[shard], &fit->cluster, error));
+    return keep_frequent(c, error);
+}
+
+ctrf_status_t ctrf_fit_pairs(ctrf_fit *fit, ctrf_error_t *error) {
+    counter c = {.fit = fit};
+    for (size_t shard = 0; shard < SHARDS; shard++)
+        c.shards[shard].width = 1;
+    ctrf_status_t status = count_pairs(&c, error);
+    for (size_t shard = 0; shard < SHARDS; shard++)
+        ctrf_tally_free(&c.shards[shard]);
+    for (size_t i = 0; c.found && i < (size_t)TASKS * SHARDS; i++)
+        free(c.found[i].at);
+    free(c.found);
+    return status;
+}

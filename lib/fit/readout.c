@@ -1,0 +1,256 @@
+/* Fitting the readout. Every fold and output is one linear problem. All of them climb a ladder of
+ * costs together, each rung starting from the last, until the held-out loss stops falling; the fold
+ * that holds nothing out then has the model's weights. */
+#include "base/random.h"
+#include "fit/calibrate.h"
+#include "fit/design.h"
+
+#include <math.h>
+#include <stdio.h>
+
+enum { WANTED_HELD_OUT = 1500, MOST_IN_FOLD = 10000, MOST_RUNGS = 12 };
+enum { SLICE = 256 }; /* chunks between progress reports */
+
+typedef struct {
+    ctrf_fit *fit;
+    ctrf_design design;
+    size_t outputs, problems; /* a problem is a fold and an output, with the whole fold first */
+    ctrf_floats weights, alphas;
+    double cost;
+    ctrf_ids order; /* of the chunks in this pass */
+    size_t slice;
+
+    ctrf_floats scores; /* this rank's part of the trial */
+    ctrf_bytes trial, best_trial;
+    ctrf_floats best_weights;
+    ctrf_calibration *calibrations;
+} ladder;
+
+/* Enough folds to hold out a steady sample, each at most a fifth of the documents. Topics that have
+ * seen the responses leave only EM's own held-out documents fit to judge by. */
+static void plan_folds(const ctrf_fit *fit, ctrf_design *design) {
+    size_t labelled = CTRF_CLAMP(fit->labelled / CTRF_MOST_FOLDS, 1, MOST_IN_FOLD);
+    double share = (double)labelled / (double)fit->labelled;
+    design->fold_count = CTRF_MIN(ctrf_task_count(WANTED_HELD_OUT, labelled), CTRF_MOST_FOLDS);
+    for (size_t f = 0; f < design->fold_count; f++) {
+        size_t end = (size_t)ceil((double)(f + 1) * share * (double)fit->documents);
+        design->folds[f].first = f ? design->folds[f - 1].end : 0;
+        design->folds[f].end = CTRF_MIN(end, fit->documents);
+    }
+    if (ctrf_fit_is_steered(fit) && fit->all_documents >= CTRF_FEWEST_TO_HOLD_OUT) {
+        memset(design->folds, 0, sizeof design->folds);
+        design->fold_count = 1;
+        design->folds[0].end = fit->held_out;
+    }
+}
+
+static const ctrf_fold *fold_of(const ladder *l, size_t problem) {
+    return &l->design.folds[l->design.fold_count - problem / l->outputs];
+}
+
+static ctrf_status_t solve_task(void *context, size_t problem, size_t worker, ctrf_error_t *error) {
+    ladder *l = context;
+    const ctrf_fit *fit = l->fit;
+    const ctrf_fold *fold = fold_of(l, problem);
+    float *weights = l->weights.at + problem * l->design.columns;
+    float *alphas = l->alphas.at + problem * fit->documents;
+    for (size_t i = l->slice * SLICE; i < ctrf_task_end(l->slice, l->order.size, SLICE); i++) {
+        ctrf_chunk chunk;
+        CTRF_TRY(ctrf_design_chunk(&l->design, l->order.at[i], worker, &chunk, error));
+        for (size_t d = chunk.first; d < chunk.end; d++) {
+            if (d >= fold->first && d < fold->end)
+                continue;
+            ctrf_row row = ctrf_design_row(&l->design, fold, &chunk, d);
+            ctrf_goal goal =
+                ctrf_fit_goal(fit, d, problem % l->outputs, fit->model->readout.bounded);
+            ctrf_dual_step(&row, goal, l->cost, fit->cluster.size, fold->variances.at, weights,
+                           &alphas[d]);
+        }
+    }
+    return CTRF_OK;
+}
+
+static ctrf_status_t solve(ladder *l, size_t passes, ctrf_random *random, ctrf_error_t *error) {
+    for (size_t pass = 0; pass < passes; pass++) {
+        ctrf_random_order(random, l->order.at, l->order.size);
+        for (l->slice = 0; l->slice * SLICE < l->order.size; l->slice++)
+            CTRF_TRY(ctrf_pool_run(&l->fit->pool, l->problems, solve_task, l, error));
+        CTRF_TRY(ctrf_fit_average(l->fit, &l->weights, error));
+    }
+    return CTRF_OK;
+}
+
+static ctrf_status_t score_task(void *context, size_t task, size_t worker, ctrf_error_t *error) {
+    ladder *l = context;
+    size_t responses = l->fit->responses;
+    ctrf_chunk chunk;
+    CTRF_TRY(ctrf_design_chunk(&l->design, task, worker, &chunk, error));
+    for (size_t problem = l->outputs; problem < l->problems; problem++) {
+        const ctrf_fold *fold = fold_of(l, problem);
+        for (size_t d = CTRF_MAX(chunk.first, fold->first); d < CTRF_MIN(chunk.end, fold->end);
+             d++) {
+            ctrf_row row = ctrf_design_row(&l->design, fold, &chunk, d);
+            float *scores = l->scores.at + d * (l->outputs + responses);
+            scores[problem % l->outputs] =
+                ctrf_row_score(&row, l->weights.at + problem * l->design.columns);
+            memcpy(scores + l->outputs, l->fit->targets.at + d * responses,
+                   responses * sizeof(float));
+        }
+    }
+    return CTRF_OK;
+}
+
+static ctrf_trial as_trial(const ladder *l, const ctrf_bytes *bytes) {
+    return (ctrf_trial){(const float *)bytes->at,
+                        bytes->size / sizeof(float) / (l->outputs + l->fit->responses)};
+}
+
+static ctrf_status_t judge(ladder *l, double *loss, ctrf_error_t *error) {
+    size_t held_out = l->design.folds[l->design.fold_count - 1].end;
+    CTRF_TRY(CTRF_RESIZE(l->scores, held_out * (l->outputs + l->fit->responses), error));
+    CTRF_TRY(ctrf_pool_run(&l->fit->pool, ctrf_task_count(held_out, l->design.each), score_task, l,
+                           error));
+    CTRF_TRY(ctrf_cluster_gather(&l->fit->cluster, l->scores.at, l->scores.size * sizeof(float),
+                                 &l->trial, error));
+    *loss = ctrf_calibrate(l->fit, as_trial(l, &l->trial), l->calibrations);
+    /* One rank's verdict for all, in case their arithmetic differs in the last bit. */
+    *loss = l->fit->cluster.rank ? 0 : *loss;
+    return CTRF_CLUSTER_SUM(&l->fit->cluster, loss, 1, error);
+}
+
+static double first_cost(const ctrf_fit *fit) {
+    const ctrf_readout *readout = &fit->model->readout;
+    bool classes = readout->task == CTRF_TASK_CLASSES;
+    double cost = fit->margin ? 0.07 : classes ? 4 : readout->bounded ? 0.7 : 0.15;
+    return 1 * (ctrf_readout_has_word_weights(readout) ? cost : cost / 8);
+}
+
+static ctrf_status_t climb(ladder *l, ctrf_error_t *error) {
+    ctrf_fit *fit = l->fit;
+    double penalty = fit->settings->penalty, best_loss = INFINITY, best_cost = 0;
+    /* Rows without words are short, and their columns overlap more. */
+    size_t passes = ctrf_readout_has_word_weights(&fit->model->readout) ? 2 : 4;
+    passes += (size_t)ceil(log2((double)fit->cluster.size));
+    ctrf_random random = ctrf_random_stream(fit->settings->seed, UINT32_MAX + (uint64_t)1);
+    l->cost = penalty > 0 ? 1 / penalty : first_cost(fit);
+    for (size_t rung = 0; rung < (penalty > 0 ? 1 : MOST_RUNGS); rung++, l->cost *= 2) {
+        double loss, done = 1 - 0.2 * pow(0.75, (double)rung);
+        ctrf_pool_stage(&fit->pool, "fitting the readout", done, done);
+        CTRF_TRY(solve(l, penalty > 0 ? 4 * passes : passes + !rung, &random, error));
+        CTRF_TRY(judge(l, &loss, error));
+        if (!isfinite(loss))
+            return CTRF_FAIL(error, CTRF_ERROR_NUMERIC, "the readout's loss is not finite");
+        bool rising = loss > best_loss * (1 - 0.002);
+        if (loss < best_loss) {
+            best_loss = loss;
+            best_cost = l->cost;
+            l->best_weights.size = l->best_trial.size = 0;
+            CTRF_TRY(
+                CTRF_APPEND(l->best_weights, l->weights.at, l->outputs * l->design.columns, error));
+            CTRF_TRY(CTRF_APPEND(l->best_trial, l->trial.at, l->trial.size, error));
+        }
+        if (rising)
+            break;
+    }
+    return ctrf_figures_add(&fit->model->figures, "penalty", -1, 1 / best_cost, error);
+}
+
+/* The topic shares sum to 1, so their weights take up whatever the score's constant part has beyond
+ * the intercept. Contributions then say how a document differs from an average one. */
+static void keep_topic_weights(const ladder *l, size_t output) {
+    const ctrf_design *design = &l->design;
+    const ctrf_topics *topics = &l->fit->model->topics;
+    ctrf_readout *readout = &l->fit->model->readout;
+    const float *solved = l->best_weights.at + output * design->columns;
+    const ctrf_calibration *calibration = &l->calibrations[output];
+    size_t count = topics->count, praise = readout->feature_rows;
+    double constant = solved[design->constant];
+    for (size_t k = 0; k < count; k++)
+        constant -= solved[ctrf_topic_column(design, 0, k)] * topics->shares.at[k];
+    for (size_t row = 0; row < readout->rows; row++) {
+        double shared = row == 0 ? constant : solved[ctrf_topic_column(design, row, count)];
+        if (row >= praise)
+            shared =
+                solved[ctrf_topic_column(design, praise, count)] +
+                (row == praise ? 1 : -1) * solved[ctrf_topic_column(design, praise + 1, count)];
+        double shift = row ? 0 : calibration->shift - readout->outputs.at[output].intercept;
+        for (size_t k = 0; k < count; k++)
+            readout->topic_weights.at[(output * readout->rows + row) * count + k] =
+                (float)(calibration->slope * (solved[ctrf_topic_column(design, row, k)] + shared) +
+                        shift);
+    }
+}
+
+static void keep_terms(const ladder *l) {
+    const ctrf_design *design = &l->design;
+    ctrf_readout *readout = &l->fit->model->readout;
+    const float *variances = design->folds[design->fold_count].variances.at;
+    size_t first_pair = ctrf_first_pair_term(&readout->terms);
+    for (size_t term = 1; term < design->terms; term++) {
+        float *row = readout->term_rows.at + term * readout->term_width;
+        row[CTRF_TERM_SCALE] = sqrtf(variances[term]);
+        if (ctrf_readout_has_polarity(readout))
+            row[CTRF_TERM_POLARITY] = ctrf_term_polarity(design, term, (ctrf_witness){0, 0}, 0);
+        for (size_t output = 0; output + CTRF_TERM_WEIGHTS < readout->term_width; output++) {
+            const float *solved = l->best_weights.at + output * design->columns;
+            float family = term < first_pair ? solved[ctrf_family_column(design, term)] : 0;
+            row[CTRF_TERM_WEIGHTS + output] =
+                (float)(l->calibrations[output].slope * (solved[term] + family));
+        }
+    }
+}
+
+static ctrf_status_t keep_best(ladder *l, ctrf_error_t *error) {
+    ctrf_model_t *model = l->fit->model;
+    ctrf_readout *readout = &model->readout;
+    ctrf_trial trial = as_trial(l, &l->best_trial);
+    ctrf_calibrate(l->fit, trial, l->calibrations);
+    CTRF_TRY(ctrf_calibrate_intervals(l->fit, trial, l->calibrations, error));
+    CTRF_TRY(CTRF_RESIZE(readout->topic_weights, l->outputs * readout->rows * model->topics.count,
+                         error));
+    CTRF_TRY(CTRF_ZEROED(readout->term_rows, l->design.terms * readout->term_width, error));
+    for (size_t output = 0; output < l->outputs; output++)
+        keep_topic_weights(l, output);
+    keep_terms(l);
+
+    bool classes = readout->task == CTRF_TASK_CLASSES;
+    CTRF_TRY(
+        ctrf_figures_add(&model->figures, "heldout_documents", -1, (double)trial.count, error));
+    for (size_t i = 0; i < l->fit->responses; i++) {
+        const ctrf_calibration *calibration = &l->calibrations[i];
+        CTRF_TRY(ctrf_figures_add(&model->figures, classes ? "heldout_accuracy" : "heldout_r2",
+                                  classes ? -1 : (int32_t)i, calibration->figure, error));
+        if (!(calibration->figure > calibration->doubt))
+            CTRF_TRY(ctrf_fit_warn(l->fit, error,
+                                   "The fit has learned nothing about '%.100s': on held-out "
+                                   "documents it does no better than chance.",
+                                   classes ? "the classes" : ctrf_model_output_name(model, i)));
+    }
+    return CTRF_OK;
+}
+
+static ctrf_status_t fit_readout(ladder *l, ctrf_error_t *error) {
+    ctrf_fit *fit = l->fit;
+    if (ctrf_readout_has_word_weights(&fit->model->readout) && fit->settings->max_bigrams)
+        CTRF_TRY(ctrf_fit_pairs(fit, error));
+    plan_folds(fit, &l->design);
+    CTRF_TRY(ctrf_design_build(&l->design, error));
+    l->problems = (l->design.fold_count + 1) * l->outputs;
+    CTRF_TRY(CTRF_NEW(l->calibrations, l->outputs, error));
+    CTRF_TRY(CTRF_ZEROED(l->weights, l->problems * l->design.columns, error));
+    CTRF_TRY(CTRF_ZEROED(l->alphas, l->problems * fit->documents, error));
+    CTRF_TRY(CTRF_RESIZE(l->order, l->design.topic_cells.size, error));
+    CTRF_TRY(climb(l, error));
+    free(l->weights.at);
+    l->weights = (ctrf_floats){0};
+    return keep_best(l, error);
+}
+
+ctrf_status_t ctrf_fit_readout(ctrf_fit *fit, ctrf_error_t *error) {
+    ladder l = {.fit = fit, .design.fit = fit, .outputs = fit->model->readout.outputs.size};
+    ctrf_status_t status = fit_readout(&l, error);
+    ctrf_design_free(&l.design);
+    CTRF_FREE_ALL(l.weights.at, l.alphas.at, l.order.at, l.scores.at, l.trial.at, l.best_trial.at,
+                  l.best_weights.at, l.calibrations);
+    return status;
+}

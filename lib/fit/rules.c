@@ -1,0 +1,94 @@
+/* How freely each feature's weights may be learned.
+ *
+ * A feature that follows from the word, such as its part of speech, lets the likelihood predict
+ * words from their own tags, and EM then turns topics into word classes. So the share of each token
+ * feature's variance that the word explains is measured, and where it is high the feature's weights
+ * are held near 0. */
+#include "fit/statistics.h"
+
+#include <math.h>
+
+enum { SAMPLE_WORDS = 100000, SAMPLED_VOCABULARY = 1024 };
+
+/* Rows over the commonest words: their counts, then each feature's sums; and one more column for
+ * each feature's sum of squares. */
+enum { ROW = SAMPLED_VOCABULARY + 1 };
+
+static ctrf_status_t sum_by_word(ctrf_fit *fit, float *sums, ctrf_error_t *error) {
+    size_t words = 0;
+    for (size_t document = 0; document < fit->documents && words < SAMPLE_WORDS; document++) {
+        ctrf_record record;
+        CTRF_TRY(ctrf_fit_fetch(fit, document, 0, &record, error));
+        words += record.count.sites;
+        for (const ctrf_site *site = record.sites; site < record.sites + record.count.sites;
+             site++) {
+            size_t end = site->word < SAMPLED_VOCABULARY ? record.set_ends[site->set] : 0;
+            for (size_t e = site->set ? record.set_ends[site->set - 1] : 0; e < end; e++) {
+                float *row = sums + record.features[record.entries[e].feature] * ROW;
+                row[site->word] += record.entries[e].value;
+                row[SAMPLED_VOCABULARY] += record.entries[e].value * record.entries[e].value;
+            }
+        }
+    }
+    return CTRF_OK;
+}
+
+/* The adjusted R^2 of a feature on the word; 1 where the sample cannot tell. */
+static double explained_by_word(const float *counts, const float *sums) {
+    double tokens = 0, words = 0, total = 0, between = 0;
+    for (size_t word = 0; word < SAMPLED_VOCABULARY; word++) {
+        if (counts[word] == 0)
+            continue;
+        tokens += counts[word];
+        words++;
+        total += sums[word];
+        between += (double)sums[word] * sums[word] / counts[word];
+    }
+    double squares = sums[SAMPLED_VOCABULARY], spread = squares - total * total / tokens;
+    if (tokens <= words || !(spread > 0))
+        return 1;
+    return 1 - (squares - between) / (tokens - words) / (spread / (tokens - 1));
+}
+
+static ctrf_rule rule_for(const ctrf_fit *fit, size_t feature, const float *sums) {
+    const ctrf_settings *settings = fit->settings;
+    int32_t kind = fit->model->vocabulary.features.at[feature].kind;
+    bool all = settings->correlated == CTRF_CORRELATED_ALL;
+    if (feature == 0)
+        return (ctrf_rule){.variance = 1,
+                           .reach = 10,
+                           .most_variance = 8,
+                           .correlated = settings->correlated != CTRF_CORRELATED_NONE};
+    if (kind == CTRF_FEATURE_LINK) {
+        bool leads = settings->links == CTRF_LINKS_FEATURES || feature == 1;
+        return (ctrf_rule){.mean = leads ? settings->link_strength : 0,
+                           .variance = 0.1,
+                           .reach = 3,
+                           .most_variance = 1,
+                           .correlated = all};
+    }
+    if (kind == CTRF_FEATURE_TOKEN && explained_by_word(sums, sums + feature * ROW) > 0.4)
+        return (ctrf_rule){
+            .variance = 0.02, .reach = 0.1, .most_variance = 0.02, .correlated = all};
+    return (ctrf_rule){.variance = 0.3, .reach = 5, .most_variance = 2, .correlated = all};
+}
+
+ctrf_status_t ctrf_set_rules(ctrf_statistics *statistics, ctrf_error_t *error) {
+    ctrf_fit *fit = statistics->fit;
+    const ctrf_vocabulary *vocabulary = &fit->model->vocabulary;
+    size_t features = vocabulary->features.size;
+    bool measure = false;
+    for (size_t m = 1; m < features; m++)
+        measure |= vocabulary->features.at[m].kind == CTRF_FEATURE_TOKEN;
+    size_t size = measure ? features * ROW : 0;
+    CTRF_TRY(CTRF_RESIZE(statistics->rules, features, error));
+    float *sums;
+    CTRF_TRY(CTRF_NEW(sums, size, error));
+    ctrf_status_t status = measure ? sum_by_word(fit, sums, error) : CTRF_OK;
+    if (status == CTRF_OK)
+        status = CTRF_CLUSTER_SUM(&fit->cluster, sums, size, error);
+    for (size_t m = 0; m < features; m++)
+        statistics->rules.at[m] = rule_for(fit, m, sums);
+    free(sums);
+    return status;
+}

@@ -1,0 +1,122 @@
+/* Where EM starts. */
+#include "base/random.h"
+#include "fit/statistics.h"
+
+#include <math.h>
+
+enum { SAMPLE_DOCUMENTS = 4096 };
+
+/* The prior of a starting model's feature, as if every document had been seen to follow it. */
+static void take_prior(ctrf_statistics *s, const ctrf_rule *rule, const ctrf_topics *old,
+                       size_t feature) {
+    size_t count = old->count;
+    const float *mean = old->means.at + feature * count;
+    const float *covariance = old->covariances.at + feature * count * count;
+    double *sums = s->sums.at + rule->offset, documents = (double)s->fit->all_documents;
+    sums[0] = documents;
+    for (size_t k = 0; k < count; k++) {
+        sums[1 + k] = documents * mean[k];
+        sums[1 + count + k] = documents * (covariance[k * count + k] + (double)mean[k] * mean[k]);
+        for (size_t j = 0; rule->correlated && j < k; j++)
+            sums[1 + (2 + k) * count + j] =
+                documents * (covariance[k * count + j] + (double)mean[k] * mean[j]);
+    }
+}
+
+/* Matches words and features by name. A new word starts in every topic alike. */
+static void start_from_model(ctrf_statistics *s, const ctrf_model_t *start) {
+    const ctrf_vocabulary *vocabulary = &s->fit->model->vocabulary;
+    const ctrf_topics *old = &start->topics;
+    size_t count = old->count;
+    for (size_t word = 0; word < vocabulary->topic_words; word++) {
+        size_t known = ctrf_strings_translate(&vocabulary->words, word, &start->vocabulary.words);
+        double frequency = vocabulary->frequencies.at[word];
+        for (size_t k = 0; k < count; k++) {
+            double own = known < old->words ? s->words * old->probabilities.at[known * count + k]
+                                            : frequency;
+            s->counts.at[word * count + k] =
+                (float)(s->topics->own_share * old->shares.at[k] * own);
+        }
+    }
+    for (size_t m = 0; m < s->rules.size; m++) {
+        uint32_t known =
+            ctrf_strings_translate(&vocabulary->feature_names, m, &start->vocabulary.feature_names);
+        if (known != CTRF_NONE &&
+            start->vocabulary.features.at[known].kind == vocabulary->features.at[m].kind)
+            take_prior(s, &s->rules.at[m], old, known);
+    }
+}
+
+/* Where a document's response lies among all, from 0 to 1; NaN if that is not to be used. */
+static double place_by_response(const ctrf_fit *fit, size_t document, ctrf_random *random) {
+    const ctrf_readout *readout = &fit->model->readout;
+    if (fit->settings->start != CTRF_START_RESPONSE || !fit->responses)
+        return NAN;
+    if (readout->task == CTRF_TASK_CLASSES)
+        return (fit->targets.at[document] + ctrf_random_uniform(random)) /
+               (double)readout->outputs.size;
+    double noise = 1 * (2 * ctrf_random_uniform(random) - 1);
+    return 0.5 + 0.5 * erf((ctrf_fit_tone(fit, document) + noise) / 1.6);
+}
+
+/* Gives the words of each sample document to one topic, and those near a seed to the seed's. */
+static ctrf_status_t deal_documents(ctrf_statistics *s, size_t held_out, const uint32_t *seed_of,
+                                    ctrf_error_t *error) {
+    enum { SEED_REACH = 4 };
+    ctrf_fit *fit = s->fit;
+    size_t count = s->topics->count;
+    size_t end = CTRF_MIN(fit->documents, held_out + ctrf_fit_share(fit, SAMPLE_DOCUMENTS));
+    ctrf_random random = ctrf_random_stream(fit->settings->seed, 1 + fit->cluster.rank);
+    for (size_t document = held_out; document < end; document++) {
+        ctrf_record record;
+        CTRF_TRY(ctrf_fit_fetch(fit, document, 0, &record, error));
+        double place = place_by_response(fit, document, &random);
+        size_t topic =
+            (size_t)((isnan(place) ? ctrf_random_uniform(&random) : place) * (double)count);
+        topic = CTRF_MIN(topic, count - 1);
+        for (size_t t = 0; t < record.count.sites; t++) {
+            size_t word = record.sites[t].word;
+            s->counts.at[word * count + topic]++;
+            if (!seed_of[word])
+                continue;
+            size_t last = CTRF_MIN(t + SEED_REACH + 1, record.count.sites);
+            for (size_t near = t - CTRF_MIN(t, SEED_REACH); near < last; near++)
+                s->counts.at[record.sites[near].word * count + seed_of[word] - 1]++;
+        }
+    }
+    return CTRF_CLUSTER_SUM(&fit->cluster, s->counts.at, s->counts.size, error);
+}
+
+static ctrf_status_t start_afresh(ctrf_statistics *s, size_t held_out, ctrf_error_t *error) {
+    size_t count = s->topics->count;
+    uint32_t *seed_of; /* each word's topic plus one, or 0 */
+    CTRF_TRY(CTRF_NEW(seed_of, s->topics->words, error));
+    for (size_t i = 0; i < s->pinned.size; i += 2)
+        seed_of[s->pinned.at[i]] = s->pinned.at[i + 1] + 1;
+    ctrf_status_t status = deal_documents(s, held_out, seed_of, error);
+    free(seed_of);
+    CTRF_TRY(status);
+
+    ctrf_random random = ctrf_random_stream(s->fit->settings->seed, UINT32_MAX);
+    for (size_t word = 0; word < s->topics->words; word++) {
+        float *counts = s->counts.at + word * count, total = 0;
+        for (size_t k = 0; k < count; k++) {
+            counts[k] += (float)1;
+            counts[k] *= expf((float)(0.5 * ctrf_random_uniform(&random)));
+            total += counts[k];
+        }
+        for (size_t k = 0; k < count; k++)
+            counts[k] *=
+                s->topics->own_share * s->fit->model->vocabulary.frequencies.at[word] / total;
+    }
+    return CTRF_OK;
+}
+
+ctrf_status_t ctrf_start_statistics(ctrf_statistics *s, size_t held_out, ctrf_error_t *error) {
+    if (s->fit->options->start)
+        start_from_model(s, s->fit->options->start);
+    else
+        CTRF_TRY(start_afresh(s, held_out, error));
+    CTRF_TRY(ctrf_maximise_words(s, error));
+    return ctrf_maximise_priors(s, error);
+}

@@ -1,0 +1,301 @@
+#include "fit/statistics.h"
+
+#include "math/dense.h"
+
+#include <math.h>
+
+enum { CELLS_PER_TASK = 16384 };
+/* A feature's rule counts for this many documents, which steadies rare features. */
+static const double RULE_DOCUMENTS = 10;
+static const double LEAST_VARIANCE = 1e-3;
+
+void ctrf_statistics_free(ctrf_statistics *s) {
+    for (size_t i = 0; i < s->weights.size; i++)
+        free(s->weights.at[i].at);
+    CTRF_FREE_ALL(s->rules.at, s->pinned.at, s->counts.at, s->sums.at, s->worker_counts.at,
+                  s->batch_counts.at, s->weights.at, s->batch_sums.at, s->rows.at, s->matrix.at,
+                  s->totals.at);
+}
+
+static size_t words_per_task(const ctrf_topics *topics) {
+    return CELLS_PER_TASK / topics->count;
+}
+
+static size_t word_tasks(const ctrf_topics *topics) {
+    return ctrf_task_count(topics->words, words_per_task(topics));
+}
+
+ctrf_status_t ctrf_statistics_open(ctrf_statistics *s, ctrf_error_t *error) {
+    const ctrf_topics *topics = s->topics;
+    const ctrf_model_t *model = s->fit->model;
+    size_t count = topics->count, size = CTRF_SUM_FEATURES;
+    for (size_t m = 0; m < s->rules.size; m++) {
+        s->rules.at[m].offset = size;
+        size += 1 + 2 * count + (s->rules.at[m].correlated ? count * count : 0);
+    }
+    for (size_t word = 0; word < topics->words; word++)
+        s->words += model->vocabulary.frequencies.at[word];
+    for (size_t i = 0; i < model->seeds.topics.size; i++) {
+        uint32_t pair[2] = {
+            ctrf_strings_translate(&model->seeds.words, i, &model->vocabulary.words),
+            model->seeds.topics.at[i]};
+        if (pair[0] < topics->words)
+            CTRF_TRY(CTRF_APPEND(s->pinned, pair, 2, error));
+    }
+    CTRF_TRY(CTRF_ZEROED(s->sums, size, error));
+    CTRF_TRY(CTRF_ZEROED(s->batch_sums, size, error));
+    CTRF_TRY(CTRF_ZEROED(s->counts, topics->words * count, error));
+    CTRF_TRY(CTRF_ZEROED(s->batch_counts, topics->words * count, error));
+    CTRF_TRY(
+        CTRF_ZEROED(s->worker_counts, s->fit->pool.size * topics->words * topics->stride, error));
+    CTRF_TRY(CTRF_RESIZE(s->totals, (word_tasks(topics) + 1) * count, error));
+    return CTRF_RESIZE(s->matrix, count * count, error);
+}
+
+ctrf_status_t ctrf_statistics_begin(ctrf_statistics *s, size_t tasks, size_t words,
+                                    ctrf_error_t *error) {
+    s->unit = (float)fmin(0x1p30 / ((double)words + 1), 0x1p20);
+    while (s->weights.size < tasks)
+        CTRF_TRY(CTRF_PUSH(s->weights, (ctrf_floats){0}, error));
+    for (size_t i = 0; i < s->weights.size; i++)
+        s->weights.at[i].size = 0;
+    memset(s->batch_sums.at, 0, s->batch_sums.size * sizeof(double));
+    s->batch_sums.at[CTRF_SUM_WORDS] = (double)words;
+    return CTRF_OK;
+}
+
+ctrf_status_t ctrf_statistics_add(ctrf_statistics *s, const ctrf_record *record, size_t task,
+                                  size_t worker, ctrf_error_t *error) {
+    const ctrf_topics *topics = s->topics;
+    const ctrf_objective *o = &s->fit->workers[worker].posterior.objective;
+    if (!record->count.sites)
+        return CTRF_OK;
+    topics->kernel->count_words(o, (uint32_t)topics->words, s->unit,
+                                s->worker_counts.at + worker * topics->words * o->stride);
+    ctrf_floats *list = &s->weights.at[task];
+    size_t count = topics->count, size = list->size;
+    CTRF_TRY(CTRF_RESERVE(*list, size + o->features * (1 + 2 * count), error));
+    for (size_t m = 0; m < o->features; m++, size += 1 + 2 * count) {
+        list->at[size] = (float)record->features[m];
+        memcpy(list->at + size + 1, o->weights + m * o->stride, count * sizeof(float));
+        memcpy(list->at + size + 1 + count, o->weights + (o->features + m) * o->stride,
+               count * sizeof(float));
+    }
+    list->size = size;
+    return CTRF_OK;
+}
+
+/* Moves the workers' counts of some words into the batch's. */
+static ctrf_status_t collect_task(void *context, size_t task, size_t worker, ctrf_error_t *error) {
+    (void)worker;
+    (void)error;
+    ctrf_statistics *s = context;
+    const ctrf_topics *topics = s->topics;
+    size_t each = words_per_task(topics), first = task * each, stride = topics->stride;
+    size_t words = ctrf_task_end(task, topics->words, each) - first, count = topics->count;
+    int32_t *restrict sums = s->worker_counts.at + first * stride;
+    for (size_t other = 1; other < s->fit->pool.size; other++) {
+        int32_t *restrict part = sums + other * topics->words * stride;
+        for (size_t i = 0; i < words * stride; i++)
+            sums[i] += part[i];
+        memset(part, 0, words * stride * sizeof *part);
+    }
+    float *restrict batch = s->batch_counts.at + first * count;
+    float scale = 1 / s->unit;
+    for (size_t word = 0; word < words; word++)
+        for (size_t k = 0; k < count; k++)
+            batch[word * count + k] = scale * (float)sums[word * stride + k];
+    memset(sums, 0, words * stride * sizeof *sums);
+    return CTRF_OK;
+}
+
+/* Sums the tasks' feature weights, in order. The products of correlated ones go through BLAS. */
+static ctrf_status_t sum_weights(ctrf_statistics *s, ctrf_error_t *error) {
+    size_t count = s->topics->count, width = 1 + 2 * count;
+    for (const ctrf_floats *list = s->weights.at; list < s->weights.at + s->weights.size; list++) {
+        for (size_t i = 0; i < list->size; i += width) {
+            const float *restrict lambda = list->at + i + 1, *restrict variance = lambda + count;
+            double *restrict sums = s->batch_sums.at + s->rules.at[(size_t)list->at[i]].offset;
+            sums[0]++;
+            for (size_t k = 0; k < count; k++) {
+                sums[1 + k] += lambda[k];
+                sums[1 + count + k] += lambda[k] * lambda[k] + variance[k];
+            }
+        }
+    }
+    for (size_t m = 0; m < s->rules.size; m++) {
+        double *sums = s->batch_sums.at + s->rules.at[m].offset;
+        if (!s->rules.at[m].correlated || sums[0] == 0)
+            continue;
+        CTRF_TRY(CTRF_RESERVE(s->rows, (size_t)sums[0] * count, error));
+        double *row = s->rows.at;
+        for (const ctrf_floats *list = s->weights.at; list < s->weights.at + s->weights.size;
+             list++)
+            for (size_t i = 0; i < list->size; i += width)
+                for (size_t k = 0; (size_t)list->at[i] == m && k < count; k++)
+                    *row++ = list->at[i + 1 + k];
+        ctrf_add_outer_products(sums + width, s->rows.at, (size_t)sums[0], count);
+    }
+    return CTRF_OK;
+}
+
+/* Blends the batch into the running counts of some words, and sums those by topic. A topic gets
+ * only the part of a word that it, and not the background, explains. */
+static ctrf_status_t blend_task(void *context, size_t task, size_t worker, ctrf_error_t *error) {
+    (void)worker;
+    (void)error;
+    ctrf_statistics *s = context;
+    const ctrf_topics *topics = s->topics;
+    size_t count = topics->count, each = words_per_task(topics);
+    float totals[CTRF_MAX_TOPICS], keep = s->keep, add = s->add;
+    memset(totals, 0, count * sizeof *totals);
+    for (size_t word = task * each; word < ctrf_task_end(task, topics->words, each); word++) {
+        float *restrict counts = s->counts.at + word * count;
+        const float *batch = s->batch_counts.at + word * count;
+        const float *emissions = topics->emissions.at + word * topics->stride;
+        float shared = topics->background.at[word];
+        for (size_t k = 0; k < count; k++) {
+            counts[k] = keep * counts[k] + add * batch[k] * (emissions[k] - shared) / emissions[k];
+            totals[k] += counts[k];
+        }
+    }
+    for (size_t k = 0; k < count; k++)
+        s->totals.at[(task + 1) * count + k] = totals[k];
+    return CTRF_OK;
+}
+
+static ctrf_status_t normalise_task(void *context, size_t task, size_t worker,
+                                    ctrf_error_t *error) {
+    (void)worker;
+    (void)error;
+    ctrf_statistics *s = context;
+    ctrf_topics *topics = s->topics;
+    size_t count = topics->count, each = words_per_task(topics);
+    size_t end = ctrf_task_end(task, topics->words, each);
+    float scales[CTRF_MAX_TOPICS], smoothing = (float)s->fit->settings->smoothing;
+    for (size_t k = 0; k < count; k++)
+        scales[k] = (float)(1 / (s->totals.at[k] + smoothing * (double)topics->words));
+    for (size_t word = task * each; word < end; word++) {
+        float *restrict probabilities = topics->probabilities.at + word * count;
+        const float *counts = s->counts.at + word * count;
+        for (size_t k = 0; k < count; k++)
+            probabilities[k] = (counts[k] + smoothing) * scales[k];
+    }
+    ctrf_topics_derive_words(topics, task * each, end);
+    return CTRF_OK;
+}
+
+/* Gives every occurrence of a seed word to its topic. */
+static void pin_seeds(ctrf_statistics *s) {
+    size_t count = s->topics->count;
+    for (size_t i = 0; i < s->pinned.size; i += 2) {
+        size_t word = s->pinned.at[i], topic = s->pinned.at[i + 1];
+        float *counts = s->counts.at + word * count;
+        for (size_t k = 0; k < count; k++) {
+            float pinned = k == topic ? s->fit->model->vocabulary.frequencies.at[word] : 0;
+            s->totals.at[k] += pinned - counts[k];
+            counts[k] = pinned;
+        }
+    }
+}
+
+static ctrf_status_t update_words(ctrf_statistics *s, double keep, double add,
+                                  ctrf_error_t *error) {
+    ctrf_topics *topics = s->topics;
+    size_t count = topics->count, tasks = word_tasks(topics);
+    s->keep = (float)keep;
+    s->add = (float)add;
+    CTRF_TRY(ctrf_pool_run(&s->fit->pool, tasks, blend_task, s, error));
+    memset(s->totals.at, 0, count * sizeof(double));
+    for (size_t task = 1; task <= tasks; task++)
+        for (size_t k = 0; k < count; k++)
+            s->totals.at[k] += s->totals.at[task * count + k];
+    pin_seeds(s);
+    double total = 0;
+    for (size_t k = 0; k < count; k++)
+        total += s->totals.at[k] = fmax(s->totals.at[k], 0);
+    for (size_t k = 0; k < count; k++)
+        topics->shares.at[k] = (float)((s->totals.at[k] + 1e-3) / (total + 1e-3 * (double)count));
+    return ctrf_pool_run(&s->fit->pool, tasks, normalise_task, s, error);
+}
+
+ctrf_status_t ctrf_maximise_words(ctrf_statistics *s, ctrf_error_t *error) {
+    return update_words(s, 1, 0, error);
+}
+
+/* The mean and covariance of one feature's weights over documents, within its rule. */
+static void estimate_prior(ctrf_statistics *s, size_t feature) {
+    const ctrf_rule *rule = &s->rules.at[feature];
+    size_t count = s->topics->count;
+    const double *sums = s->sums.at + rule->offset;
+    const double *weights = sums + 1, *squares = weights + count, *products = squares + count;
+    double documents = sums[0] + RULE_DOCUMENTS, inverse = sums[0] > 0 ? 1 / sums[0] : 0;
+    double shrink[CTRF_MAX_TOPICS];
+    float *covariance = s->topics->covariances.at + feature * count * count;
+    for (size_t k = 0; k < count; k++) {
+        double offset = (weights[k] - sums[0] * rule->mean) / documents;
+        s->topics->means.at[feature * count + k] =
+            (float)(rule->mean + CTRF_CLAMP(offset, -rule->reach, rule->reach));
+        double scatter = fmax(squares[k] - weights[k] * weights[k] * inverse, 0);
+        double variance = (scatter + RULE_DOCUMENTS * rule->variance) / documents + LEAST_VARIANCE;
+        shrink[k] = sqrt(fmin(1, rule->most_variance / variance));
+        covariance[k * count + k] = (float)(variance * shrink[k] * shrink[k]);
+        for (size_t j = 0; rule->correlated && j < k; j++) {
+            scatter = products[k * count + j] - weights[k] * weights[j] * inverse;
+            covariance[k * count + j] = covariance[j * count + k] =
+                (float)(scatter / documents * shrink[k] * shrink[j]);
+        }
+    }
+}
+
+static ctrf_status_t invert_prior(ctrf_statistics *s, size_t feature, ctrf_error_t *error) {
+    size_t count = s->topics->count;
+    const float *covariance = s->topics->covariances.at + feature * count * count;
+    float *precision = s->topics->precisions.at + feature * count * count;
+    double *log_determinant = &s->topics->log_determinants.at[feature];
+    if (!s->rules.at[feature].correlated) {
+        *log_determinant = 0;
+        for (size_t i = 0; i < count * count; i += count + 1) {
+            precision[i] = 1 / covariance[i];
+            *log_determinant += logf(covariance[i]);
+        }
+        return CTRF_OK;
+    }
+    for (size_t i = 0; i < count * count; i++)
+        s->matrix.at[i] = covariance[i];
+    if (!ctrf_invert(s->matrix.at, count, log_determinant))
+        return CTRF_FAIL(error, CTRF_ERROR_NUMERIC,
+                         "the covariance of feature '%.100s' is singular",
+                         ctrf_strings_get(&s->fit->model->vocabulary.feature_names, feature, NULL));
+    for (size_t k = 0; k < count; k++)
+        for (size_t j = 0; j <= k; j++)
+            precision[k * count + j] = precision[j * count + k] =
+                (float)s->matrix.at[k * count + j];
+    return CTRF_OK;
+}
+
+ctrf_status_t ctrf_maximise_priors(ctrf_statistics *s, ctrf_error_t *error) {
+    for (size_t feature = 0; feature < s->rules.size; feature++) {
+        estimate_prior(s, feature);
+        CTRF_TRY(invert_prior(s, feature, error));
+        ctrf_topics_derive_prior(s->topics, feature);
+        CTRF_TRY(ctrf_pool_report(&s->fit->pool, error));
+    }
+    return CTRF_OK;
+}
+
+ctrf_status_t ctrf_statistics_update(ctrf_statistics *s, double rate, ctrf_error_t *error) {
+    ctrf_fit *fit = s->fit;
+    CTRF_TRY(ctrf_pool_run(&fit->pool, word_tasks(s->topics), collect_task, s, error));
+    CTRF_TRY(sum_weights(s, error));
+    CTRF_TRY(CTRF_CLUSTER_SUM(&fit->cluster, s->batch_counts.at, s->batch_counts.size, error));
+    CTRF_TRY(CTRF_CLUSTER_SUM(&fit->cluster, s->batch_sums.at, s->batch_sums.size, error));
+    if (s->batch_sums.at[CTRF_SUM_WORDS] == 0)
+        return CTRF_OK;
+
+    double add = rate * s->words / s->batch_sums.at[CTRF_SUM_WORDS];
+    for (size_t i = 0; i < s->sums.size; i++)
+        s->sums.at[i] = (1 - rate) * s->sums.at[i] + add * s->batch_sums.at[i];
+    CTRF_TRY(update_words(s, 1 - rate, add, error));
+    return ctrf_maximise_priors(s, error);
+}

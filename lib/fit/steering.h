@@ -1,0 +1,40 @@
+/* How the response shapes the topics. After each round of EM a linear model is fitted to the topic
+ * shares. In the next round each document's dual variable in that model (its scaled residual, or
+ * the SVR's alpha - alpha*) tilts its tokens towards the topics that would mend its prediction.
+ *
+ * The shares that the model is fitted to are from before the tilt, so they never see the label. */
+#ifndef CTRF_FIT_STEERING_H
+#define CTRF_FIT_STEERING_H
+
+#include "fit/fit.h"
+
+/* All zeros steers nothing. */
+typedef struct {
+    ctrf_floats weights; /* outputs by K; the shares sum to 1, so they hold the intercept too */
+    ctrf_doubles costs;
+    ctrf_floats solved, variances, alphas;
+    CTRF_VECTOR(ctrf_cell) cells;
+    ctrf_doubles sums;
+} ctrf_steering;
+
+void ctrf_steering_free(ctrf_steering *steering);
+
+/* Some documents, and a row of K shares for each. */
+typedef struct {
+    const uint32_t *documents;
+    const float *shares;
+    size_t count;
+} ctrf_sample;
+
+ctrf_status_t ctrf_steering_fit(ctrf_steering *steering, ctrf_fit *fit, const ctrf_topics *topics,
+                                ctrf_sample sample, ctrf_error_t *error);
+
+/* The share of the targets' variance that the model explains in a sample, over all ranks. */
+ctrf_status_t ctrf_steering_score(ctrf_steering *steering, ctrf_fit *fit, size_t topics,
+                                  ctrf_sample sample, double *score, ctrf_error_t *error);
+
+/* Writes a row; false if the document needs no tilt. */
+bool ctrf_steering_tilt(const ctrf_steering *steering, const ctrf_fit *fit, size_t document,
+                        const ctrf_posterior *posterior, float *tilt);
+
+#endif

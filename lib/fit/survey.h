@@ -1,0 +1,36 @@
+/* The first pass of a fit: counting words, and summing up features and responses. */
+#ifndef CTRF_FIT_SURVEY_H
+#define CTRF_FIT_SURVEY_H
+
+#include "corpus/tally.h"
+#include "fit/fit.h"
+
+/* A word's counters: its occurrences, and those before punctuation or the end of a sentence. */
+enum { CTRF_OCCURRENCES, CTRF_CLOSINGS, CTRF_WORD_COUNTERS };
+
+typedef struct {
+    double count, mean, squares; /* the last is the sum of squared deviations */
+    double low, high;
+    double graded; /* values other than 0 and 1 */
+} ctrf_moments;
+
+/* Moments for each of some names. All zeros is empty. */
+typedef struct {
+    ctrf_strings names;
+    CTRF_VECTOR(ctrf_moments) moments;
+} ctrf_ledger;
+
+typedef struct {
+    ctrf_tally words;
+    ctrf_ledger features; /* each name follows a digit for its kind */
+    ctrf_ledger responses, labels;
+} ctrf_survey;
+
+ctrf_status_t ctrf_check_outputs(const ctrf_survey *survey, ctrf_error_t *error);
+
+/* From the survey of all ranks to the model. Words come last, since they depend on the readout. */
+ctrf_status_t ctrf_choose_features(ctrf_fit *fit, const ctrf_survey *survey, ctrf_error_t *error);
+ctrf_status_t ctrf_choose_outputs(ctrf_fit *fit, const ctrf_survey *survey, ctrf_error_t *error);
+ctrf_status_t ctrf_choose_words(ctrf_fit *fit, const ctrf_tally *words, ctrf_error_t *error);
+
+#endif

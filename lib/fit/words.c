@@ -1,0 +1,189 @@
+/* From the survey to the model's words. */
+#include "fit/survey.h"
+
+enum { FEWEST_TOPIC_WORDS = 100, READOUT_MIN_COUNT = 2 };
+
+typedef struct {
+    const char *text;
+    uint32_t length;
+    bool lettered, seed, for_topics;
+    uint64_t count, closings;
+} candidate;
+
+typedef struct {
+    ctrf_fit *fit;
+    CTRF_VECTOR(candidate) words;
+    ctrf_tokens scratch;
+    ctrf_tally stems;
+} chooser;
+
+/* Seeds first, then by count; the bytes break ties, since a tally's order depends on threads. */
+static int compare(const void *left, const void *right) {
+    const candidate *a = left, *b = right;
+    if (a->seed != b->seed)
+        return b->seed - a->seed;
+    if (a->count != b->count)
+        return a->count > b->count ? -1 : 1;
+    int order = memcmp(a->text, b->text, CTRF_MIN(a->length, b->length));
+    return order ? order : (a->length > b->length) - (a->length < b->length);
+}
+
+static bool lists(const ctrf_strings *list, const candidate *word) {
+    return ctrf_strings_find_padded(list, word->text, word->length) != CTRF_NONE;
+}
+
+static ctrf_status_t list_candidates(chooser *c, const ctrf_tally *tally, uint64_t least,
+                                     ctrf_error_t *error) {
+    c->words.size = 0;
+    CTRF_TRY(CTRF_RESERVE(c->words, ctrf_strings_size(&tally->keys), error));
+    for (size_t id = 0; id < ctrf_strings_size(&tally->keys); id++) {
+        size_t length;
+        const uint64_t *counters = ctrf_tally_at(tally, id);
+        candidate word = {.text = ctrf_strings_get(&tally->keys, id, &length),
+                          .count = counters[CTRF_OCCURRENCES],
+                          .closings = counters[CTRF_CLOSINGS]};
+        word.length = (uint32_t)length;
+        word.seed = lists(&c->fit->model->seeds.words, &word);
+        if (length && (word.count >= least || word.seed))
+            c->words.at[c->words.size++] = word;
+    }
+    qsort(c->words.at, c->words.size, sizeof *c->words.at, compare);
+    c->words.size = CTRF_MIN(c->words.size, c->fit->settings->max_words);
+    return CTRF_OK;
+}
+
+typedef struct {
+    double tokens, lettered, closings, listed;
+} totals;
+
+static ctrf_status_t find_letters(chooser *c, totals *total, ctrf_error_t *error) {
+    *total = (totals){0};
+    for (candidate *word = c->words.at; word < c->words.at + c->words.size; word++) {
+        c->scratch.list.size = c->scratch.words.size = 0;
+        CTRF_TRY(ctrf_tokens_append(&c->scratch, word->text, 0, word->length, true, false, error));
+        word->lettered = c->scratch.list.at[0].flags & CTRF_TOKEN_WORD;
+        total->tokens += (double)word->count;
+        total->lettered += word->lettered ? (double)word->count : 0;
+        total->closings += word->lettered ? (double)word->closings : 0;
+        total->listed += lists(&c->fit->model->pipeline.stop_words, word) ? (double)word->count : 0;
+    }
+    return CTRF_OK;
+}
+
+/* Finds stop words without a list. Some are simply in most documents. The others are articles,
+ * prepositions and the like: frequent, and hardly ever the last word of a clause. That test also
+ * catches a few content words, so it is kept for text that the stop list does not fit. */
+static bool is_over_frequent(const ctrf_fit *fit, const candidate *word, const totals *total) {
+    double count = (double)word->count, share = count / total->tokens;
+    if (count < 30)
+        return false;
+    if (count > 1.5 * (double)fit->all_documents && share > 0.004)
+        return true;
+    return total->listed < 0.2 * total->tokens && share > 0.0002 &&
+           (double)word->closings / count < 0.25 * total->closings / total->lettered;
+}
+
+/* Marks the words of the topics, and returns their number. */
+static size_t mark_topic_words(chooser *c, const totals *total, uint64_t least, bool learn) {
+    /* Where most tokens have no letter, they are codes or symbols, and all of them count. */
+    bool codes = total->lettered < 0.4 * total->tokens;
+    size_t marked = 0;
+    for (candidate *word = c->words.at; word < c->words.at + c->words.size; word++) {
+        word->for_topics =
+            word->seed || (word->count >= least && (word->lettered || codes) &&
+                           !lists(&c->fit->model->pipeline.stop_words, word) &&
+                           !(learn && !codes && is_over_frequent(c->fit, word, total)));
+        marked += word->for_topics;
+    }
+    return marked;
+}
+
+static ctrf_status_t choose_topic_words(chooser *c, const ctrf_tally *tally, ctrf_error_t *error) {
+    const ctrf_settings *settings = c->fit->settings;
+    bool insisted = c->fit->options->given[ctrf_option_find("min_count")];
+    uint64_t least = settings->min_count;
+    for (;; least /= 2) {
+        totals total;
+        uint64_t listed = c->fit->model->readout.term_width ? READOUT_MIN_COUNT : least;
+        CTRF_TRY(list_candidates(c, tally, CTRF_MIN(least, listed), error));
+        CTRF_TRY(find_letters(c, &total, error));
+        size_t marked = mark_topic_words(c, &total, least, settings->learned_stop_words);
+        if (marked < FEWEST_TOPIC_WORDS)
+            marked = mark_topic_words(c, &total, least, false);
+        if (marked >= FEWEST_TOPIC_WORDS || (marked && (insisted || least == 1)))
+            return CTRF_OK;
+        if (insisted || least == 1)
+            return CTRF_FAIL(error, CTRF_ERROR_INPUT,
+                             "the documents have no word, other than stop words, that reaches a "
+                             "min_count of %zu",
+                             (size_t)least);
+    }
+}
+
+static ctrf_status_t add_candidates(chooser *c, ctrf_error_t *error) {
+    for (const candidate *word = c->words.at; word < c->words.at + c->words.size; word++)
+        CTRF_TRY(ctrf_strings_add(&c->fit->model->vocabulary.words, word->text, word->length, NULL,
+                                  error));
+    return CTRF_OK;
+}
+
+static ctrf_status_t add_stems(chooser *c, const ctrf_tally *tally, ctrf_error_t *error) {
+    for (size_t id = 0; id < ctrf_strings_size(&tally->keys); id++) {
+        size_t length;
+        const char *word = ctrf_strings_get(&tally->keys, id, &length);
+        size_t stem = ctrf_prefix_length(word, length, CTRF_STEM_LETTERS);
+        if (ctrf_strings_find_padded(&c->fit->model->vocabulary.words, word, stem) != CTRF_NONE)
+            continue;
+        uint64_t *counters = ctrf_tally_of(&c->stems, word, stem, error);
+        if (!counters)
+            return error->status;
+        *counters += *ctrf_tally_at(tally, id);
+    }
+    CTRF_TRY(list_candidates(c, &c->stems, READOUT_MIN_COUNT, error));
+    return add_candidates(c, error);
+}
+
+/* One seed that occurs is enough to pin a topic. */
+static ctrf_status_t check_seeds(const ctrf_model_t *model, ctrf_error_t *error) {
+    const ctrf_seeds *seeds = &model->seeds;
+    for (size_t topic = 0, i = 0; topic < ctrf_strings_size(&seeds->names); topic++) {
+        bool found = false;
+        for (; i < seeds->topics.size && seeds->topics.at[i] == topic; i++)
+            found |=
+                ctrf_strings_translate(&seeds->words, i, &model->vocabulary.words) != CTRF_NONE;
+        if (!found)
+            return CTRF_FAIL(error, CTRF_ERROR_INPUT,
+                             "seed_words: no word of topic '%.100s' occurs in the documents",
+                             ctrf_strings_get(&seeds->names, topic, NULL));
+    }
+    return CTRF_OK;
+}
+
+static ctrf_status_t choose(chooser *c, const ctrf_tally *tally, ctrf_error_t *error) {
+    ctrf_model_t *model = c->fit->model;
+    ctrf_vocabulary *vocabulary = &model->vocabulary;
+    CTRF_TRY(choose_topic_words(c, tally, error));
+    for (const candidate *word = c->words.at; word < c->words.at + c->words.size; word++) {
+        if (!word->for_topics)
+            continue;
+        CTRF_TRY(ctrf_strings_add(&vocabulary->words, word->text, word->length, NULL, error));
+        CTRF_TRY(CTRF_PUSH(vocabulary->frequencies, (float)word->count, error));
+    }
+    vocabulary->topic_words = vocabulary->frequencies.size;
+    vocabulary->stems = ctrf_readout_has_word_weights(&model->readout);
+    if (model->readout.term_width)
+        CTRF_TRY(add_candidates(c, error));
+    if (vocabulary->stems)
+        CTRF_TRY(add_stems(c, tally, error));
+    CTRF_TRY(check_seeds(model, error));
+    return ctrf_terms_open(&model->readout.terms, vocabulary, &model->pipeline, error);
+}
+
+ctrf_status_t ctrf_choose_words(ctrf_fit *fit, const ctrf_tally *words, ctrf_error_t *error) {
+    chooser c = {.fit = fit, .stems.width = CTRF_WORD_COUNTERS};
+    ctrf_status_t status = choose(&c, words, error);
+    free(c.words.at);
+    ctrf_tokens_free(&c.scratch);
+    ctrf_tally_free(&c.stems);
+    return status;
+}
