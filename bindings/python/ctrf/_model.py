@@ -1,0 +1,186 @@
+"""A fitted model's words, parameters and file."""
+
+import ctypes
+import os
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any, Literal, Self
+
+import numpy as np
+
+from ._library import Array, Handle, c_string, call, copy, decode, lib, position
+
+Ranking = Literal["probable", "distinctive", "praising", "damning"]
+RANKINGS = ["probable", "distinctive", "praising", "damning"]
+FEATURE_KINDS = ["token", "link", "document"]
+Figures = dict[str, float]
+
+
+class Model:
+    """What a fit made: an estimator's `model_`. It never changes, and threads may share it.
+
+    K is the number of topics, O of outputs (responses or classes), V of words and F of features.
+    """
+
+    def __init__(self, make: Callable[..., int], *arguments: object) -> None:
+        self.handle = handle = Handle(lib.ctrf_model_free, make, *arguments)
+        self.task: str = ("unsupervised", "regression", "classes")[lib.ctrf_model_task(handle)]
+        self.topic_count: int = lib.ctrf_model_topic_count(handle)
+        #: The names given by the option `seed_words`; "" for other topics.
+        self.topic_names = self._names(lib.ctrf_model_topic_name, lib.ctrf_model_topic_count)
+        self.outputs = self._names(lib.ctrf_model_output_name, lib.ctrf_model_output_count)
+        self.features = self._names(lib.ctrf_model_feature_name, lib.ctrf_model_feature_count)
+
+    def _names(self, name: Callable[..., bytes], count: Callable[..., int]) -> list[str]:
+        return [decode(name(self.handle, i)) for i in range(count(self.handle))]
+
+    def _rows(self, row: Callable[..., int], count: int, *shape: int) -> Array:
+        rows = [copy(row(self.handle, i), np.float32, *shape) for i in range(count)]
+        return np.array(rows, np.float32).reshape(count, *shape)
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> Self:
+        return cls(lib.ctrf_model_load, c_string(os.fsencode(path)))
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        call(lib.ctrf_model_save, self.handle, c_string(os.fsencode(path)))
+
+    @classmethod
+    def from_bytes(cls, saved: bytes) -> Self:
+        return cls(lib.ctrf_model_load_memory, bytes(saved), len(saved))
+
+    def to_bytes(self) -> bytes:
+        saved = ctypes.create_string_buffer(lib.ctrf_model_saved_size(self.handle))
+        call(lib.ctrf_model_save_memory, self.handle, saved, len(saved))
+        return saved.raw
+
+    def __reduce__(self) -> tuple[Callable[[bytes], Self], tuple[bytes]]:
+        return self.from_bytes, (self.to_bytes(),)
+
+    def __repr__(self) -> str:
+        return f"<ctrf.Model: {self.task}, {self.topic_count} topics, outputs {self.outputs}>"
+
+    def option(self, key: str) -> str | None:
+        """An option's value in the fit, or None if it leaves no trace in the model."""
+        value = lib.ctrf_model_option(self.handle, c_string(key))
+        return None if value is None else decode(value)
+
+    def word(self, number: int) -> str:
+        length = ctypes.c_size_t()
+        address = lib.ctrf_model_word(self.handle, number, ctypes.byref(length))
+        return decode(ctypes.string_at(address, length.value))
+
+    @cached_property
+    def words(self) -> list[str]:
+        """The V words that topics are made of, most frequent first."""
+        return [self.word(number) for number in range(lib.ctrf_model_word_count(self.handle))]
+
+    @property
+    def word_frequencies(self) -> Array:
+        """V counts in the training documents."""
+        return copy(lib.ctrf_model_word_frequencies(self.handle), np.float32, len(self.words))
+
+    @property
+    def word_probabilities(self) -> Array:
+        """K by V: each topic's distribution over words."""
+        address = lib.ctrf_model_word_probabilities(self.handle)
+        return copy(address, np.float32, len(self.words), self.topic_count).T
+
+    @property
+    def topic_shares(self) -> Array:
+        """K mean shares in the training documents."""
+        return copy(lib.ctrf_model_topic_shares(self.handle), np.float32, self.topic_count)
+
+    @property
+    def topic_effects(self) -> Array:
+        """O by K: what each topic cost or earned in the mean training document."""
+        return self._rows(lib.ctrf_model_topic_effects, len(self.outputs), self.topic_count)
+
+    @property
+    def topic_weights(self) -> Array:
+        """O by K: the weights of the topic shares in each score."""
+        return self._rows(lib.ctrf_model_topic_weights, len(self.outputs), self.topic_count)
+
+    @property
+    def intercepts(self) -> Array:
+        """O constants, which with a document's contributions add up to its scores."""
+        outputs = range(len(self.outputs))
+        return np.array([lib.ctrf_model_intercept(self.handle, output) for output in outputs])
+
+    @property
+    def feature_kinds(self) -> list[str]:
+        """For each feature: "token", "link" or "document"."""
+        features = range(len(self.features))
+        return [FEATURE_KINDS[lib.ctrf_model_feature_kind(self.handle, f)] for f in features]
+
+    @property
+    def feature_means(self) -> Array:
+        """F by K: the prior means of the standardised features' weights."""
+        return self._rows(lib.ctrf_model_feature_mean, len(self.features), self.topic_count)
+
+    @property
+    def feature_covariances(self) -> Array:
+        """F by K by K."""
+        shape = len(self.features), self.topic_count, self.topic_count
+        return self._rows(lib.ctrf_model_feature_covariance, *shape)
+
+    @property
+    def figures(self) -> Figures:
+        """How the fit went, with its held-out scores."""
+        return self.read_figures(lib.ctrf_model_figures(self.handle))
+
+    @property
+    def stop_reason(self) -> str:
+        reason: int = lib.ctrf_model_stop_reason(self.handle)
+        return ("converged", "max_rounds", "checkpoint")[reason]
+
+    @property
+    def warning(self) -> str:
+        """Why the fit is of little use, or "" if all is well."""
+        return decode(lib.ctrf_model_warning(self.handle))
+
+    def link(self, score: float, output: str | int = 0) -> float:
+        """The response that follows from a score."""
+        number = position("output", output, self.outputs)
+        return float(lib.ctrf_model_link(self.handle, number, score))
+
+    def label(self, topic: int) -> str:
+        """A topic's name, or else its three most distinctive words."""
+        return self.topic_names[topic] or ", ".join(self.top_words(topic, 3, "distinctive"))
+
+    def top_words(
+        self, topic: str | int, count: int = 10, by: Ranking = "probable", output: str | int = 0
+    ) -> list[str]:
+        """A topic's best words. `output` is the one that they praise or damn."""
+        best = self.rank(lib.ctrf_model_top_words, self.handle, topic, by, output, (count,))
+        return [self.word(number) for number in best]
+
+    def rank(
+        self,
+        function: Callable[..., int],
+        owner: Handle,
+        topic: str | int,
+        by: Ranking,
+        output: str | int,
+        shape: tuple[int, ...],
+    ) -> list[Any]:
+        """Calls one of the library's two ranking functions."""
+        best, found = np.empty(shape, np.uint32), ctypes.c_size_t()
+        what = (
+            position("topic", topic, self.topic_names),
+            position("ranking", by, RANKINGS),
+            position("output", output, self.outputs or [""]),
+        )
+        call(function, owner, *what, best.ctypes, len(best), ctypes.byref(found))
+        return list(best[: found.value].tolist())
+
+    def read_figures(self, figures: object) -> Figures:
+        """With several outputs, a figure about one of them is named like "r2[rooms]"."""
+        named = {}
+        for figure in range(lib.ctrf_figures_count(figures)):
+            name = decode(lib.ctrf_figures_name(figures, figure))
+            output = lib.ctrf_figures_output(figures, figure)
+            if output >= 0 and len(self.outputs) > 1:
+                name += f"[{self.outputs[output]}]"
+            named[name] = lib.ctrf_figures_value(figures, figure)
+        return named

@@ -1,0 +1,182 @@
+import copy
+import pickle
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from sklearn.base import clone, is_classifier, is_regressor
+from sklearn.compose import ColumnTransformer
+from sklearn.exceptions import NotFittedError
+from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.linear_model import Ridge
+from sklearn.metrics import r2_score
+from sklearn.model_selection import GridSearchCV
+from sklearn.pipeline import make_pipeline
+
+import ctrf
+
+
+@pytest.mark.parametrize("method", ["mle", "maxmargin"])
+def test_regressor_predicts_unseen_reviews(train, test, method):
+    regressor = ctrf.Regressor(7, method=method, threads=1).fit(train.text, train.rating)
+    predictions = regressor.predict(test.text)
+    assert predictions.shape == (150,)
+    assert regressor.score(test.text, test.rating) == r2_score(test.rating, predictions) > 0.6
+
+
+def test_intervals_cover_and_widen(fitted, test):
+    low, high = fitted.predict_interval(test.text).T
+    assert 0.8 < test.rating.between(low, high).mean() < 0.99
+    assert np.diff(fitted.predict_interval(test.text, 0.5)).mean() < (high - low).mean()
+
+
+def test_result_arrays_agree(fitted, test):
+    result, model = fitted.infer(test.text), fitted.model_
+    assert_allclose(result.topics.sum(axis=1), 1, atol=1e-4)
+    assert_allclose(result.contributions.sum(axis=2) + model.intercepts, result.scores, atol=1e-6)
+    assert result.predictions[3, 0] == pytest.approx(model.link(result.scores[3, 0]))
+    assert result.known_words.min() > 0
+    assert np.isfinite(result.objectives).all()
+    assert result.errors == {}
+
+
+def test_a_result_is_not_overwritten_by_later_calls(fitted):
+    first = fitted.infer(["Rude staff."])
+    before = first.predictions
+    assert fitted.predict(["Friendly staff."])[0] > before[0, 0]
+    assert_array_equal(first.predictions, before)
+
+
+def test_several_responses_with_gaps(train, test):
+    names = ["rating", "rooms", "service"]
+    regressor = ctrf.Regressor(7, threads=1).fit(train.text, train[names])
+    assert regressor.model_.outputs == names
+    assert regressor.predict(test.text).shape == (150, 3)
+    assert regressor.predict_interval(test.text).shape == (150, 3, 2)
+    score = regressor.score(test.text, test[names])
+    assert score == pytest.approx(regressor.score(test.text, test[names[::-1]]))
+    assert score == regressor.score(test.text, test[names].to_numpy()) > 0.4
+    figures = regressor.evaluate(test.text, test[names])
+    assert figures["r2[rooms]"] == pytest.approx(regressor.score(test.text, test.rooms))
+    with pytest.raises(ctrf.InputError, match="no response 'stars'"):
+        regressor.score(test.text, test.rating.rename("stars"))
+
+
+@pytest.mark.parametrize("labels", [("bad", "good"), (2, 10), (False, True), (0.5, 10.0)])
+def test_classifier_keeps_the_type_and_order_of_labels(train, test, labels):
+    def classes(frame):
+        return [labels[rating > 3] for rating in frame.rating]
+
+    classifier = ctrf.Classifier(7, threads=1).fit(train.text, classes(train))
+    assert classifier.classes_.tolist() == list(labels)
+    assert type(classifier.classes_.tolist()[0]) is type(labels[0])
+    accuracy = np.mean(classifier.predict(test.text) == classes(test))
+    assert classifier.score(test.text, classes(test)) == accuracy > 0.75
+    assert classifier.predict_proba(["Friendly staff, a spotless room. We loved it!"])[0, 1] > 0.5
+
+
+def test_topic_model_scores_by_completion(train, test):
+    topics = ctrf.TopicModel(7, threads=1)
+    assert topics.fit_transform(train.text).shape == (450, 7)
+    assert topics.score(test.text) > topics.evaluate(test.text)["trivial_completion"]
+    assert topics.set_output(transform="pandas").transform(test.text).columns[0] == "topicmodel0"
+
+
+def test_pickle_copy_and_files_keep_the_model(fitted, test, tmp_path):
+    fitted.save(tmp_path / "model.ctrf")
+    copies = pickle.loads(pickle.dumps(fitted)), copy.deepcopy(fitted)
+    for other in (*copies, ctrf.load(tmp_path / "model.ctrf")):
+        assert_array_equal(other.predict(test.text), fitted.predict(test.text))
+        assert other.topics == 7
+
+
+def test_bad_files(fitted, tmp_path):
+    with pytest.raises(OSError, match="absent.ctrf"):
+        ctrf.load(tmp_path / "absent.ctrf")
+    with pytest.raises(ctrf.ModelError):
+        ctrf.Model.from_bytes(fitted.model_.to_bytes()[:-1])
+    with pytest.raises(ctrf.InputError, match="NUL"):
+        fitted.save(f"{tmp_path}/model\0.ctrf")
+    assert not list(tmp_path.iterdir())
+
+
+def test_clone_keeps_options_and_drops_the_model():
+    original = ctrf.Regressor(5, min_count=2, stop_words=["the"])
+    other = clone(original).set_params(min_count=3, word_weights=False)
+    assert other.get_params() == original.get_params() | {"min_count": 3, "word_weights": False}
+    assert original.get_params()["min_count"] == 2
+    assert is_regressor(other) and is_classifier(ctrf.Classifier())
+    assert "min_count=3" in repr(other)
+    with pytest.raises(NotFittedError):
+        other.predict(["text"])
+    with pytest.raises(ValueError, match="min_cuont"):
+        other.set_params(min_cuont=1)
+
+
+def test_grid_search_over_a_pipeline_in_two_processes(train, root, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(root / "bindings/python"))
+    grid = {"regressor__topics": [3, 7], "regressor__word_weights": [True, False]}
+    pipeline = make_pipeline(ctrf.Regressor(threads=1))
+    search = GridSearchCV(pipeline, grid, cv=2, n_jobs=2, error_score="raise")
+    search.fit(train, train.rating)
+    assert len(set(search.cv_results_["mean_test_score"])) == 4
+    assert search.best_score_ > 0.5
+
+
+def test_topics_feed_other_estimators(train, test):
+    columns = ColumnTransformer([("topics", ctrf.TopicModel(10, threads=1), "text")])
+    for steps, pick in ([columns], slice(None)), ([CountVectorizer(), ctrf.TopicModel(10)], "text"):
+        pipeline = make_pipeline(*steps, Ridge(0.01)).fit(train[pick], train.text.str.count("pool"))
+        assert pipeline.score(test[pick], test.text.str.count("pool")) > 0.2
+
+
+def test_options_in_python_forms(train):
+    seeds = {"food": ["breakfast", "coffee"], "pool": "pool, spa"}
+    topics = ctrf.TopicModel(7, seed_words=seeds, stop_words={"the", "staff"}, fold_case=np.True_)
+    model = topics.fit(train.text).model_
+    assert model.topic_names[:3] == ["food", "pool", ""]
+    assert "breakfast" in topics.top_words("food")
+    assert "staff" not in model.words
+    assert ctrf.options()["topics"].default == "20"
+
+
+@pytest.mark.parametrize("wrong", [{"topics": 0}, {"colour": 1}, {"method": "magic"}])
+def test_wrong_options_are_named(train, wrong):
+    with pytest.raises(ctrf.InputError, match=next(iter(wrong))):
+        ctrf.Regressor(**wrong).fit(train.text, train.rating)
+
+
+def test_model_parameters(fitted):
+    model = fitted.model_
+    assert_allclose(model.word_probabilities.sum(axis=1), 1, atol=1e-3)
+    assert model.words[model.word_probabilities[2].argmax()] == fitted.top_words(2)[0]
+    assert (np.diff(model.word_frequencies) <= 0).all()
+    assert model.topic_shares.sum() == pytest.approx(1, abs=1e-3)
+    assert model.topic_effects.shape == model.topic_weights.shape == (1, 7)
+    assert model.features[0] == "default"
+    assert model.feature_means.shape == (len(model.features), 7)
+    assert (np.linalg.eigvalsh(model.feature_covariances[0]) > 0).all()
+    assert model.figures["documents"] == 450
+    assert model.stop_reason in ("converged", "max_rounds")
+
+
+def test_a_fit_that_learns_nothing_warns(train):
+    shuffled = np.random.default_rng(0).permutation(train.rating)
+    with pytest.warns(ctrf.FitWarning) as caught:
+        regressor = ctrf.Regressor(7, threads=1).fit(train.text, shuffled)
+    assert str(caught[0].message) == regressor.model_.warning
+
+
+def test_warm_start_keeps_topic_numbers(fitted, reviews, test):
+    again = ctrf.Regressor(threads=1, seed=9).fit(reviews.text, reviews.rating, warm_start=fitted)
+    old, new = fitted.transform(test.text), again.transform(test.text)
+    assert np.corrcoef(old.T, new.T)[:7, 7:].argmax(axis=1).tolist() == list(range(7))
+
+
+def test_pyldavis_accepts_the_export(fitted, test):
+    pyldavis = pytest.importorskip("pyLDAvis")
+    prepared = pyldavis.prepare(**fitted.to_pyldavis(test.text), n_jobs=1)
+    assert prepared.topic_order == list(range(1, 8))
+    table = pd.DataFrame(prepared.to_dict()["tinfo"])
+    assert fitted.top_words(0)[0] in set(table.Term[table.Category == "Topic1"])

@@ -1,0 +1,40 @@
+import json
+import os
+import sys
+
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose
+
+import ctrf
+
+
+def test_the_sample_is_what_its_generator_writes(run, root, sample):
+    assert run(sys.executable, root / "tools/sample/generate.py") == sample.read_text()
+
+
+def test_two_mpi_ranks_fit_one_model(run, root, sample, reviews, tmp_path):
+    pytest.importorskip("mpi4py")
+    loopback = "--mca pml ob1 --mca btl self,tcp --mca btl_tcp_if_include lo"
+    launch = f"mpirun -n 2 --oversubscribe {loopback} --mca oob_tcp_if_include lo".split()
+    if os.geteuid() == 0:
+        launch.append("--allow-run-as-root")
+    script, model = root / "examples/mpi_fit.py", tmp_path / "model.ctrf"
+    figures = json.loads(run(*launch, sys.executable, "-m", "mpi4py", script, sample, model))
+    assert figures["documents"] == 600
+    assert ctrf.load(model).score(reviews.text, reviews.rating) > 0.6
+
+
+@pytest.mark.slow
+def test_spark_scores_like_the_package(run, root, sample, fitted, tmp_path, monkeypatch):
+    pytest.importorskip("pyspark")
+    monkeypatch.setenv("SPARK_LOCAL_IP", "127.0.0.1")
+    monkeypatch.setenv("PYSPARK_PYTHON", sys.executable)
+    monkeypatch.setenv("PYSPARK_SUBMIT_ARGS", "--conf spark.ui.enabled=false pyspark-shell")
+    fitted.save(tmp_path / "model.ctrf")
+    script = root / "examples/spark_score.py"
+    run(sys.executable, script, "model.ctrf", sample, "scored", cwd=tmp_path)
+    scored = pd.concat(pd.read_json(part, lines=True) for part in tmp_path.glob("scored/*.json"))
+    assert len(scored) == 600
+    assert_allclose(scored.prediction, fitted.predict(scored.text))
+    assert_allclose(scored.topics.tolist(), fitted.transform(scored.text), atol=1e-6)
