@@ -1,0 +1,52 @@
+#include "base/message.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+static bool silent;
+
+void describe(ctrf_error_t *error, const char *format, ...) {
+    ctrf_error_t described = {.status = CTRF_ERROR_INPUT};
+    va_list values;
+    va_start(values, format);
+    vsnprintf(described.message, sizeof described.message, format, values);
+    va_end(values);
+    *error = described;
+}
+
+void note(const char *format, ...) {
+    if (silent)
+        return;
+    va_list values;
+    va_start(values, format);
+    vfprintf(stderr, format, values);
+    va_end(values);
+    fputc('\n', stderr);
+}
+
+void silence_notes(void) {
+    silent = true;
+}
+
+void add_printable(buffer_t *out, const char *text, size_t length, size_t limit) {
+    const unsigned char *bytes = (const unsigned char *)text;
+    size_t kept = length < limit ? length : limit;
+    while (kept > 0 && kept < length && (bytes[kept] & 0xC0) == 0x80)
+        kept--;
+    for (size_t i = 0; i < kept; i++) {
+        bool high_control = bytes[i] == 0xC2 && i + 1 < kept && bytes[i + 1] < 0xA0;
+        bool control = high_control || bytes[i] < ' ' || bytes[i] == 0x7F;
+        buffer_add(out, control ? " " : text + i, 1);
+        i += high_control;
+    }
+    buffer_text(out, kept < length ? "..." : "");
+}
+
+excerpt_t excerpt(const char *text, size_t length) {
+    excerpt_t result;
+    buffer_t printable = {0};
+    add_printable(&printable, text, length, sizeof result.text - sizeof "...");
+    memcpy(result.text, printable.bytes, printable.length + 1);
+    free(printable.bytes);
+    return result;
+}

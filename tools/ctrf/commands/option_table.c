@@ -1,0 +1,103 @@
+#include "commands/arguments.h"
+
+#define FIELD(kind, member) kind, offsetof(arguments_t, member), NULL
+#define KEY(kind, key) kind, 0, key
+
+enum {
+    SCORING = PREDICT | TOPICS | EVAL | REPORT,
+    PREPARING = FIT | ANNOTATE,
+    READING = SCORING | PREPARING
+};
+
+const option_t OPTION_TABLE[] = {
+    {"output", "PATH", FIT, FIELD(VALUE, output), "Where to save the model."},
+    {"output", "PATH", SCORING | ANNOTATE, FIELD(VALUE, output),
+     "Write to this file, not to standard output."},
+    {"format", "jsonl|csv", PREDICT, FIELD(VALUE, format),
+     "The default is jsonl, or csv if the output's name ends with .csv."},
+    {"format", "text|json", TOPICS | EVAL, FIELD(VALUE, format), "The default is text."},
+    {"format", "text|json|markdown", OPTIONS, FIELD(VALUE, format), "The default is text."},
+    {"format", "text|man", HELP, FIELD(VALUE, format), "The default is text."},
+
+    {"text", "NAME", READING, FIELD(VALUES, request.texts),
+     "The column of text. Repeat it to join several, such as a title and a body."},
+    {"response", "NAME", PREPARING | EVAL | REPORT, FIELD(VALUES, request.responses),
+     "The column of ratings or labels. Repeat it for several ratings."},
+    {"classes", NULL, PREPARING, FIELD(CLASSES, request.classes),
+     "The response is a class, by default in the column 'label'."},
+    {"unsupervised", NULL, FIT, FIELD(SWITCH, unsupervised), "Learn topics with no response."},
+    {"log-response", NULL, FIT, KEY(SETTING, "log_response"), "Fit the logarithm of the rating."},
+    {"feature", "NAME", PREPARING, FIELD(VALUES, request.features),
+     "A column to use as a document feature: numbers, or else categories. May be repeated."},
+    {"category", "NAME", PREPARING, FIELD(VALUES, request.categories),
+     "The same, for a column whose numbers stand for categories."},
+    {"id", "NAME", PREDICT | ANNOTATE | REPORT, FIELD(VALUE, request.id),
+     "The column to pass through. The default is 'id', if there is one."},
+    {"by", "NAME", REPORT, FIELD(VALUE, request.group),
+     "A column to compare by, such as the hotel or product."},
+    {"title", "TEXT", REPORT, FIELD(VALUE, title), "The page's title."},
+
+    {"topics", "K|auto", FIT, KEY(SETTING, "topics"),
+     "The number of topics; auto chooses it on the training data. The default is 20."},
+    {"preset", "default|paper", PREPARING, KEY(SETTING, "preset"),
+     "The paper preset has its English features and links, and predicts from topic shares alone."},
+    {"method", "mle|maxmargin", FIT, FIELD(VALUE, method),
+     "Maximum likelihood, which is the default, or max-margin learning."},
+    {"seed", "N", FIT, KEY(SETTING, "seed"), "The seed of the random start."},
+    {"seed-words", "SEEDS", FIT, KEY(SETTING_SEEDS, "seed_words"),
+     "Pin named topics, as in \"service: staff, desk; rooms: bed\", or a file with one a line."},
+    {"stop-words", "FILE", PREPARING, KEY(SETTING_FILE, "stop_words"),
+     "Your own list of words to keep out of topics."},
+    {"denying-words", "FILE", PREPARING, KEY(SETTING_FILE, "denying_words"),
+     "Your own list of words such as \"not\"."},
+    {"polarity-lexicon", "FILE", PREPARING, KEY(SETTING_FILE, "polarity_lexicon"),
+     "Your own lexicon, with a word and a signed number on each line."},
+    {"from", "MODEL", FIT, FIELD(VALUE, model),
+     "Start from this model, and keep its topic numbers, columns and options."},
+    {"model", "MODEL", ANNOTATE, FIELD(VALUE, model), "Annotate as this model does."},
+    {"checkpoint", "PATH", FIT, KEY(SETTING, "checkpoint"),
+     "Save progress here, and resume from it if it exists. It is removed after the fit."},
+    {"stream", NULL, FIT, FIELD(SWITCH, stream),
+     "Read the input piece by piece, as is always done past 64 MB. The model is the same."},
+
+    {"effects", NULL, PREDICT, FIELD(SWITCH, effects),
+     "Add the contributions in the rating's own units."},
+    {"tokens", NULL, PREDICT, FIELD(SWITCH, tokens),
+     "Add each token's byte span, topic and contribution."},
+    {"sentences", NULL, PREDICT, FIELD(SWITCH, sentences), "Add the same for each sentence."},
+    {"posteriors", NULL, PREDICT, FIELD(SWITCH, posteriors),
+     "Add the tokens, each with its probability of each topic."},
+    {"feature-weights", NULL, PREDICT, FIELD(SWITCH, feature_weights),
+     "Add the document's weight for each feature and topic."},
+    {"interval", "SHARE", PREDICT | EVAL, KEY(SETTING, "interval"),
+     "The share of ratings that an interval should cover. The default is 0.9."},
+    {"words", "N", TOPICS, FIELD(VALUE, count),
+     "The length of each list of words. The default is 10, or 20 in JSON."},
+
+    {"input-format", "FORMAT", READING, FIELD(VALUE, file.format),
+     "csv, tsv, jsonl, conllu, ldac, or lines for one plain text a line. All but lines are found "
+     "from the content."},
+    {"delimiter", "CHAR", READING, FIELD(VALUE, file.delimiter),
+     "What parts a table's cells, if not a comma, semicolon or tab."},
+    {"no-header", NULL, READING, FIELD(SWITCH, file.no_header),
+     "The table has no header; its columns are numbered from 1."},
+    {"encoding", "NAME", READING, FIELD(VALUE, file.encoding),
+     "The input's encoding if it is not UTF-8, such as windows-1252 or utf-16."},
+    {"decimal-comma", NULL, READING, FIELD(SWITCH, file.decimal_comma),
+     "Read 1,234 as a decimal. 4,5 needs no option."},
+    {"vocabulary", "FILE", READING, FIELD(VALUE, file.vocabulary), "LDA-C's words, one a line."},
+    {"labels", "FILE", READING, FIELD(VALUE, file.labels),
+     "LDA-C's ratings or labels, one a line."},
+
+    {"threads", "N", READING, KEY(SETTING, "threads"), "The default, 0, uses all cores allowed."},
+    {"set", "KEY=VALUE", READING, KEY(SETTING_ANY, NULL),
+     "Set any option of the library; `ctrf options` lists them. May be repeated."},
+    {"quiet", NULL, READING, FIELD(SWITCH, quiet), "Show only warnings and errors."},
+    {"help", NULL, READING | OPTIONS | HELP, FIELD(SWITCH, help), "Show the command's help."},
+};
+
+const size_t OPTION_COUNT = COUNT_OF(OPTION_TABLE);
+
+char short_form(const option_t *option) {
+    return (char)(is_one_of(slice_of(option->name), "output|quiet|help") ? option->name[0] : 0);
+}

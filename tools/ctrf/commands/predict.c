@@ -1,0 +1,39 @@
+#include "commands/predict.h"
+
+#include "commands/commands.h"
+
+#include <strings.h>
+
+static int predict(job_t *job, ctrf_error_t *error) {
+    const arguments_t *arguments = job->arguments;
+    const char *suffix = arguments->output ? strrchr(arguments->output, '.') : NULL;
+    const char *by_name = suffix && strcasecmp(suffix, ".csv") == 0 ? "csv" : NULL;
+    int csv;
+    if (choose("--format", arguments->format ? arguments->format : by_name, "jsonl|csv", &csv,
+               error))
+        return -1;
+    bool full = arguments->posteriors || arguments->feature_weights;
+    bool detailed = full || arguments->tokens || arguments->sentences;
+    if (csv && detailed)
+        return FAIL(error, "tokens, sentences, posteriors and feature weights do not fit in CSV; "
+                           "use --format jsonl");
+    stages_t stages = {.detail = full       ? "full"
+                                 : detailed ? "tokens"
+                                            : "none",
+                       .work = csv ? predictions_as_csv : predictions_as_json,
+                       .user = job};
+    buffer_t header = {0};
+    if (csv)
+        add_csv_header(&header, job);
+    int status = sink_write(&job->sink, &header, error);
+    free(header.bytes);
+    return status ? status : job_run(job, &stages, error);
+}
+
+int run_predict(arguments_t *arguments, ctrf_error_t *error) {
+    job_t job = {0};
+    arguments->request.wants_id = true;
+    const char **paths = arguments->operands.items;
+    int failed = job_open(&job, arguments, paths[0], paths[1], error) || predict(&job, error);
+    return job_close(&job, failed, error);
+}

@@ -1,0 +1,131 @@
+#include "commands/outputs.h"
+#include "commands/predict.h"
+
+/* `values` has `width` numbers for each output; one number is written bare unless `listed`. */
+static void put_by_output(buffer_t *out, const ctrf_model_t *model, const char *key,
+                          const double *values, size_t document, size_t width, bool listed) {
+    size_t first = document * ctrf_model_output_count(model);
+    for (size_t output = 0; values && put_each_output(out, model, key, output); output++) {
+        if (listed)
+            put_doubles(out, values + (first + output) * width, width);
+        else
+            put_number(out, values[first + output], EXACT_DIGITS);
+    }
+}
+
+static void put_prediction(buffer_t *out, const job_t *job, const ctrf_result_t *result,
+                           size_t document) {
+    const ctrf_model_t *model = job->model;
+    size_t topics = ctrf_model_topic_count(model);
+    const uint32_t *classes = ctrf_result_classes(result);
+    if (classes) {
+        put_key(out, "prediction");
+        put_string(out, slice_of(ctrf_model_output_name(model, classes[document])));
+    }
+    put_by_output(out, model, classes ? "probabilities" : "prediction",
+                  ctrf_result_predictions(result), document, 1, false);
+    put_by_output(out, model, "interval", ctrf_result_intervals(result), document, 2, true);
+    put_by_output(out, model, "score", ctrf_result_scores(result), document, 1, false);
+    for (size_t output = 0; put_each_output(out, model, "intercept", output); output++)
+        put_number(out, ctrf_model_intercept(model, output), EXACT_DIGITS);
+    put_by_output(out, model, "contributions", ctrf_result_contributions(result), document, topics,
+                  true);
+    if (job->arguments->effects)
+        put_by_output(out, model, "effects", ctrf_result_effects(result), document, topics, true);
+}
+
+/* Tokens, or sentences. */
+typedef struct {
+    const char *key;
+    size_t (*count)(const ctrf_result_t *, size_t);
+    const uint32_t *(*spans)(const ctrf_result_t *, size_t);
+    const uint32_t *(*topics)(const ctrf_result_t *, size_t);
+    const float *(*contributions)(const ctrf_result_t *, size_t);
+} pieces_t;
+
+static const pieces_t TOKENS = {"tokens", ctrf_result_token_count, ctrf_result_token_spans,
+                                ctrf_result_token_topics, ctrf_result_token_contributions};
+static const pieces_t SENTENCES = {"sentences", ctrf_result_sentence_count,
+                                   ctrf_result_sentence_spans, ctrf_result_sentence_topics,
+                                   ctrf_result_sentence_contributions};
+
+static void put_pieces(batch_t *batch, const job_t *job, size_t document, const pieces_t *pieces) {
+    buffer_t *out = &batch->out, sentence = {0};
+    const ctrf_result_t *result = batch->result;
+    size_t outputs = ctrf_model_output_count(job->model), k = ctrf_model_topic_count(job->model);
+    size_t count = pieces->count(result, document);
+    const uint32_t *spans = pieces->spans(result, document);
+    const uint32_t *topics = pieces->topics(result, document);
+    const float *contributions = pieces->contributions(result, document);
+    put_key(out, pieces->key);
+    put_open(out, '[');
+    for (size_t i = 0; i < count; i++) {
+        put_raw(out, slice_of("{\"text\":"));
+        if (pieces == &SENTENCES) {
+            buffer_clear(&sentence);
+            add_sentence(&sentence, batch, document, i, job->reader.plan.own_tokens);
+            put_string(out, (slice_t){sentence.bytes, sentence.length});
+        } else {
+            put_string(out, batch_span(batch, document, spans + 2 * i));
+        }
+        buffer_text(out, ",\"span\":[");
+        put_count(out, spans[2 * i]);
+        put_count(out, spans[2 * i + 1]);
+        buffer_text(out, "],\"topic\":");
+        put_count(out, topics[i]);
+        for (size_t output = 0; put_each_output(out, job->model, "contribution", output); output++)
+            put_number(out, contributions[i * outputs + output], FLOAT_DIGITS);
+        if (pieces == &TOKENS && job->arguments->posteriors) {
+            put_key(out, "posterior");
+            put_floats(out, ctrf_result_token_posteriors(result, document) + i * k, k,
+                       FLOAT_DIGITS);
+        }
+        buffer_char(out, '}');
+    }
+    buffer_char(out, ']');
+    free(sentence.bytes);
+}
+
+static void put_feature_weights(buffer_t *out, const ctrf_model_t *model, const float *weights) {
+    size_t topics = ctrf_model_topic_count(model);
+    put_key(out, "feature_weights");
+    put_open(out, '{');
+    for (size_t i = 0; weights && i < ctrf_model_feature_count(model); i++) {
+        put_key(out, ctrf_model_feature_name(model, i));
+        put_floats(out, weights + i * topics, topics, FLOAT_DIGITS);
+    }
+    buffer_char(out, '}');
+}
+
+static void put_document(batch_t *batch, const job_t *job, size_t document) {
+    buffer_t *out = &batch->out;
+    const ctrf_result_t *result = batch->result;
+    const arguments_t *arguments = job->arguments;
+    size_t topics = ctrf_model_topic_count(job->model);
+    put_open(out, '{');
+    if (job->reader.plan.id)
+        put_id(out, batch, document);
+    put_prediction(out, job, result, document);
+    put_key(out, "topics");
+    put_floats(out, ctrf_result_topics(result) + document * topics, topics, FLOAT_DIGITS);
+    put_key(out, "known_words");
+    put_count(out, ctrf_result_known_words(result)[document]);
+    if (ctrf_result_statuses(result)[document] != CTRF_OK) {
+        put_key(out, "status");
+        put_string(out, slice_of(ctrf_result_message(result, document)));
+    }
+    if (arguments->tokens || arguments->posteriors)
+        put_pieces(batch, job, document, &TOKENS);
+    if (arguments->sentences)
+        put_pieces(batch, job, document, &SENTENCES);
+    if (arguments->feature_weights)
+        put_feature_weights(out, job->model, ctrf_result_feature_weights(result, document));
+    buffer_text(out, "}\n");
+}
+
+int predictions_as_json(void *job, batch_t *batch, ctrf_error_t *error) {
+    (void)error;
+    for (size_t document = 0; document < batch->entries.count; document++)
+        put_document(batch, job, document);
+    return 0;
+}

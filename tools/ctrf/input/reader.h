@@ -1,0 +1,64 @@
+/* From a user's file to the library's documents. */
+#ifndef CTRF_COMMAND_READER_H
+#define CTRF_COMMAND_READER_H
+
+#include "input/plan.h"
+
+/* What a row holds beside its words. It lasts until the next row is read. */
+typedef struct {
+    size_t line;
+    slice_t text; /* own tokens are laid end to end */
+    bool has_text;
+    LIST(double) responses; /* one for each in the plan, NaN if missing */
+    slice_t label, group;   /* trimmed; empty if missing */
+    slice_t id;
+    field_kind_t id_kind;
+} document_t;
+
+typedef struct {
+    size_t rows, without_text, without_response;
+} tally_t;
+
+typedef struct {
+    /* The caller may set these after opening. */
+    bool skips_unusable;       /* leave out rows that lack text or a required response */
+    bool needs_positive;       /* responses, since their logarithm will be taken */
+    size_t share, share_count; /* read only every share_count-th row, from number `share` on */
+
+    records_t records;
+    columns_t columns;
+    plan_t plan;
+    document_t document;
+    tally_t tally;
+
+    response_use_t response_use;
+    bool decimal_comma;
+    size_t row_number;
+    record_t record;
+    buffer_t joined, name;
+} reader_t;
+
+/* `reader` starts as zeros, and is closed even after a failure. */
+int reader_open(reader_t *reader, const file_options_t *file, const request_t *request,
+                ctrf_error_t *error);
+void reader_close(reader_t *reader);
+
+/* Adds the next document to `corpus`. Returns 1, or 0 at the end. */
+int reader_next(reader_t *reader, ctrf_corpus_t *corpus, ctrf_error_t *error);
+
+/* Adds documents until it has added `documents`, or read `bytes`. Returns 0 at the end, else 1. */
+int reader_fill(reader_t *reader, ctrf_corpus_t *corpus, size_t documents, size_t bytes,
+                ctrf_error_t *error);
+
+int reader_restart(reader_t *reader, ctrf_error_t *error);
+
+/* Names the columns in use on standard error: `always`, or only if any is not a default. */
+void reader_note_columns(const reader_t *reader, bool always);
+
+/* Warns of each response of `model` that the file has no column for. */
+void reader_note_missing_responses(const reader_t *reader, const ctrf_model_t *model);
+
+/* Says how many rows were left out, if any. */
+void note_left_out(const tally_t *tally, bool classes);
+
+#endif

@@ -1,0 +1,55 @@
+/* A file or standard input, gzipped or not, as lines of valid UTF-8. */
+#ifndef CTRF_COMMAND_SOURCE_H
+#define CTRF_COMMAND_SOURCE_H
+
+#include "base/message.h"
+#include "base/slice.h"
+
+/* The most that one line, or one row or document of several lines, may take up. */
+#define MAX_RECORD_BYTES ((size_t)128 << 20)
+
+typedef struct source source_t;
+
+/* "-" is standard input. `encoding` is NULL for UTF-8. With a `spool_directory`, a pipe is first
+ * copied to a nameless file there, so that it can be read again. */
+int source_open(const char *path, const char *encoding, const char *spool_directory,
+                source_t **source, ctrf_error_t *error);
+void source_close(source_t *source);
+
+/* Returns 1 for a line, and 0 at the end. The line has no break, and lasts until the next call. */
+int source_line(source_t *source, slice_t *line, ctrf_error_t *error);
+
+/* The same, past any blank lines. */
+int source_filled_line(source_t *source, slice_t *line, ctrf_error_t *error);
+
+/* source_return goes back to where source_mark was last called; source_unmark gives that up. */
+void source_mark(source_t *source);
+void source_return(source_t *source);
+void source_unmark(source_t *source);
+
+/* Goes back to the first line. A pipe can do so only until source_release is called. */
+int source_restart(source_t *source, ctrf_error_t *error);
+void source_release(source_t *source);
+
+const char *source_name(const source_t *source);
+/* The number, from 1, of the last line given. */
+size_t source_line_number(const source_t *source);
+/* The bytes of text given so far. */
+size_t source_offset(const source_t *source);
+/* 0 for a pipe. */
+size_t source_file_size(const source_t *source);
+/* The share of the file that has been read, or -1 for a pipe. */
+double source_fraction(const source_t *source);
+
+/* Puts the file and line before the error's message. */
+void source_locate(const source_t *source, size_t line, ctrf_error_t *error);
+
+#define FAIL_AT(source, line, error, ...)                                                          \
+    (describe(error, __VA_ARGS__), source_locate(source, line, error), -1)
+#define FAIL_HERE(source, error, ...)                                                              \
+    FAIL_AT(source, source_line_number(source), error, __VA_ARGS__)
+
+/* Adds a small text file to `text`, each line ending with a line feed. */
+int read_text_file(const char *path, const char *encoding, buffer_t *text, ctrf_error_t *error);
+
+#endif
