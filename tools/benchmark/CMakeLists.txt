@@ -1,0 +1,4 @@
+# It reaches into the library, so it is not installed.
+add_executable(time_internals time_internals.c)
+target_link_libraries(time_internals PRIVATE ctrf_internal)
+target_compile_options(time_internals PRIVATE -ffp-contract=fast)

@@ -1,0 +1,1 @@
+"""The benchmark: ctrf and its peers, measured in one run."""

@@ -1,0 +1,99 @@
+"""Bare calls of the C API, so that a clock around one times nothing but the library."""
+
+import ctypes
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from ctrf import Model
+from ctrf._batch import Batch
+from ctrf._library import Array, Handle, call, copy, lib
+from ctrf._options import Options
+
+from .workshop import TOPICS, Row, ratings, texts
+
+PAPER = {"preset": "paper"}
+FEATURELESS = {**PAPER, "english_features": False, "links": "none"}
+Settings = dict[str, Any]
+
+_PTR, _SIZE = ctypes.c_void_p, ctypes.c_size_t
+lib.ctrf_corpus_annotate.argtypes = [_PTR] * 5
+lib.ctrf_corpus_size.argtypes, lib.ctrf_corpus_size.restype = [_PTR], _SIZE
+lib.ctrf_corpus_token_count.argtypes, lib.ctrf_corpus_token_count.restype = [_PTR, _SIZE], _SIZE
+lib.ctrf_corpus_token.argtypes, lib.ctrf_corpus_token.restype = [_PTR, _SIZE, _SIZE, _PTR], _PTR
+
+
+def options(settings: Settings) -> Handle:
+    return Options({"topics": TOPICS, "threads": 1, **settings}).handle
+
+
+def corpus(documents: Sequence[Any], responses: Sequence[float] | None = None) -> Handle:
+    named = {} if responses is None else {"rating": np.array(responses, np.float64)}
+    return Batch(list(documents), named).corpus()
+
+
+def rated(rows: list[Row]) -> Handle:
+    return corpus(texts(rows), ratings(rows))
+
+
+def annotate(raw: Handle, settings: Settings, responses: Sequence[float] = ()) -> Handle:
+    made = Handle(lib.ctrf_corpus_free, lib.ctrf_corpus_annotate, raw, None, options(settings))
+    if responses:
+        values = np.array(responses, np.float64)
+        call(lib.ctrf_corpus_set_responses, made, b"rating", 0, values.ctypes, len(values))
+    return made
+
+
+def token_counts(annotated: Handle) -> list[int]:
+    documents = range(lib.ctrf_corpus_size(annotated))
+    return [lib.ctrf_corpus_token_count(annotated, document) for document in documents]
+
+
+def tokens(rows: list[Row], settings: Settings) -> list[list[str]]:
+    """What the library sees under `settings`, for a peer to read."""
+    annotated, length = annotate(corpus(texts(rows)), settings), _SIZE()
+
+    def token(document: int, number: int) -> str:
+        address = lib.ctrf_corpus_token(annotated, document, number, ctypes.byref(length))
+        return ctypes.string_at(address, length.value).decode(errors="replace")
+
+    counts = enumerate(token_counts(annotated))
+    return [[token(document, number) for number in range(count)] for document, count in counts]
+
+
+def fit(documents: Handle, settings: Settings, method: str = "mle") -> Model:
+    return Model(getattr(lib, f"ctrf_fit_{method}"), documents, options(settings))
+
+
+def evaluate(model: Model, documents: Handle) -> dict[str, float]:
+    inputs = model.handle, documents, options({})
+    return model.read_figures(Handle(lib.ctrf_figures_free, lib.ctrf_evaluate, *inputs))
+
+
+def top_words(model: Model, count: int = 10) -> list[list[str]]:
+    return [model.top_words(topic, count) for topic in range(model.topic_count)]
+
+
+class Scorer:
+    """A model with a workspace that stays warm."""
+
+    def __init__(self, model: Model, **settings: Any) -> None:
+        self._model, self._options = model, options(settings)
+        self._result = Handle(lib.ctrf_result_free, lib.ctrf_result_create)
+        self._corpus = corpus([])
+
+    def infer(self, documents: Handle) -> None:
+        call(lib.ctrf_infer, self._model.handle, documents, self._options, self._result)
+
+    def infer_text(self, text: str) -> None:
+        encoded = text.encode()
+        lib.ctrf_corpus_clear(self._corpus)
+        call(lib.ctrf_corpus_add_text, self._corpus, encoded, len(encoded))
+        self.infer(self._corpus)
+
+    def job(self, documents: Handle) -> Callable[[], None]:
+        return lambda: self.infer(documents)
+
+    def predictions(self, count: int) -> Array:
+        return copy(lib.ctrf_result_predictions(self._result), np.float64, count)

@@ -1,0 +1,212 @@
+"""ctrf against its peers on hotel, on one thread."""
+
+import sys
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from sklearn.metrics import r2_score
+
+from ctrf import Model
+
+from . import native, peers, plotting, ridge
+from .measuring import Gauge, alone, latency, timed
+from .results import Table, duration, size, times
+from .workshop import TOPICS, Row, Workshop, log_ratings, ratings, texts
+
+Figures = dict[str, float]
+LOG = {"log_response": True}
+SINGLE_DOCUMENTS = 1000
+NEAR_BEST = 0.95
+
+
+def _hotel(shop: Workshop) -> tuple[list[Row], list[Row]]:
+    return shop.rows("hotel", "train"), shop.rows("hotel", "test")
+
+
+def _r2(test: list[Row], scorer: native.Scorer) -> float:
+    return float(r2_score(log_ratings(test), np.log(scorer.predictions(len(test)))))
+
+
+def _default(shop: Workshop, method: str) -> Figures:
+    train, test = _hotel(shop)
+    repeats = shop.scaled(5, 1)
+    gauge = Gauge()
+    fit, model = timed(lambda: native.fit(native.rated(train), LOG, method), repeats)
+    memory = gauge.read()
+    scorer = native.Scorer(model)
+    single = latency(scorer.infer_text, texts(test)[:SINGLE_DOCUMENTS])
+    batch, _ = timed(lambda: scorer.infer(native.corpus(texts(test))), repeats)
+    return {"fit": fit, "batch": batch, "r2": _r2(test, scorer), **memory, **single}
+
+
+def _paper(shop: Workshop, method: str) -> Figures:
+    train, test = _hotel(shop)
+    settings, repeats = native.PAPER | LOG, shop.scaled(5, 1)
+    raw = native.corpus(texts(train))
+    gauge = Gauge()
+    annotated = native.annotate(raw, settings, ratings(train))
+    fit, model = timed(lambda: native.fit(annotated, settings, method), repeats)
+    memory = gauge.read()
+    scorer = native.Scorer(model)
+    batch, _ = timed(scorer.job(native.annotate(native.corpus(texts(test)), settings)), repeats)
+    return {"fit": fit, "batch": batch, "r2": _r2(test, scorer), **memory}
+
+
+def _ridge(shop: Workshop, longest: int) -> Figures:
+    train, test = _hotel(shop)
+    repeats = shop.scaled(3, 1)
+    gauge = Gauge()
+    fit, model = timed(lambda: ridge.ridge(longest).fit(texts(train), log_ratings(train)), repeats)
+    memory = gauge.read()
+    single = latency(lambda text: model.predict([text]), texts(test)[:SINGLE_DOCUMENTS])
+    batch, predictions = timed(lambda: model.predict(texts(test)), repeats)
+    r2 = r2_score(log_ratings(test), predictions)
+    return {"fit": fit, "batch": batch, "r2": r2, **memory, **single}
+
+
+def _slda(shop: Workshop) -> dict[str, Any]:
+    train, test = _hotel(shop)
+    train_tokens, test_tokens = (native.tokens(rows, native.PAPER) for rows in (train, test))
+    gauge = Gauge()
+    model = peers.slda(train_tokens, log_ratings(train), TOPICS)
+    fit, curve, memory = 0.0, [], Figures()
+    for iterations in (2, 3) if shop.quick else (25, 25, 50, 100, 300):
+        fit += timed(partial(model.train, iterations, workers=1))[0]
+        memory = memory or gauge.read()  # before inference adds to it
+        predictions = peers.slda_predict(model, test_tokens, 5)[1]
+        curve.append((fit, r2_score(log_ratings(test), predictions)))
+    batch = np.median([peers.slda_predict(model, test_tokens, 5)[0] for _ in range(5)])
+    return {"fit": fit, "batch": batch, "r2": curve[-1][1], "curve": curve, **memory}
+
+
+def _plot(jobs: dict[str, Any], path: Path) -> None:
+    figure, [[axes]] = plotting.panels(7, 3.6)
+    colours = [plotting.BLUE] * 2 + [plotting.GREEN] * 2 + [plotting.ORANGE] * 2 + [plotting.GREY]
+    for (name, job), colour, marker in zip(jobs.items(), colours, "oDoDsvo", strict=True):
+        points = job.get("curve", [(job["fit"], job["r2"])])
+        line = "-" if "curve" in job else ""
+        axes.plot(*np.transpose(points), marker + line, color=colour, label=name)
+    axes.set(xscale="log", xlabel="Training time on one thread (seconds)", ylabel="Test R²")
+    axes.xaxis.set_major_formatter("{x:g}")
+    figure.legend(loc="outside right center", frameon=False)
+    plotting.save(figure, path)
+
+
+def measure_jobs(shop: Workshop) -> list[Table]:
+    jobs: dict[str, Any] = {
+        "ctrf default": alone(_default, shop, "mle"),
+        "ctrf default, max-margin": alone(_default, shop, "maxmargin"),
+        "ctrf paper preset": alone(_paper, shop, "mle"),
+        "ctrf paper preset, max-margin": alone(_paper, shop, "maxmargin"),
+        "bigram ridge": alone(_ridge, shop, 2),
+        "unigram ridge": alone(_ridge, shop, 1),
+        "tomotopy sLDA": alone(_slda, shop),
+    }
+    _plot(jobs, shop.output / "accuracy-against-time.png")
+    default, _, paper, *_ = jobs.values()
+    model, file = shop.scratch / "speed.ctrf", shop.file("hotel", "train")
+    jobs["bigram ridge"]["process_bytes"] = shop.cost(
+        sys.executable, ridge.__file__, file
+    ).peak_bytes
+    fit = shop.program(), "fit", file, "-o", model, "--log-response"
+    default["process_bytes"] = shop.cost(*fit, "--threads", 1, "--topics", TOPICS).peak_bytes
+
+    races = [
+        ("Train the paper preset, from tokens", paper, "tomotopy sLDA", "fit"),
+        ("Train the default model, from raw text", default, "tomotopy sLDA", "fit"),
+        ("The same", default, "bigram ridge", "fit"),
+        ("Batch inference, paper preset, from tokens", paper, "tomotopy sLDA", "batch"),
+        ("Raw text to prediction and contributions", default, "bigram ridge", "batch"),
+        ("The same", default, "unigram ridge", "batch"),
+        ("One raw document, median", default, "bigram ridge", "median"),
+        ("One raw document, 99th percentile", default, "bigram ridge", "p99"),
+        ("Peak memory that the default fit adds", default, "bigram ridge", "added_bytes"),
+        ("Peak memory of the whole process", default, "bigram ridge", "process_bytes"),
+    ]
+    rows = []
+    for job, own, peer, key in races:
+        show, theirs = size if key.endswith("bytes") else duration, jobs[peer][key]
+        rows.append([job, show(own[key]), peer, show(theirs), times(theirs / own[key])])
+    train, test = _hotel(shop)
+    method = (
+        f"hotel ({len(train):,} training and {len(test):,} test reviews), K = {TOPICS}, one "
+        "thread, each model in a process of its own. Times are medians of 5 runs (ridge: 3; "
+        "sLDA's 500 iterations: 1). ctrf is called through its C API, and its fit includes its "
+        'own tuning. "From tokens" starts after `ctrf_corpus_annotate`; tomotopy gets the same '
+        "tokens, is not charged for building its documents, and infers with `together=True` and "
+        "5 iterations. Ridge is one fit on sublinear TF-IDF, with its penalty chosen beforehand. "
+        "Added memory is the rise in resident size over an interpreter that has loaded the same "
+        "packages and texts, so neither side pays for Python. The whole process is `ctrf fit` "
+        "against a Python that imports only scikit-learn."
+    )
+    models = [
+        [name, duration(job["fit"]), f"{len(test) / job['batch']:,.0f}"]
+        + [size(job["added_bytes"]), f"{job['r2']:.3f}"]
+        for name, job in jobs.items()
+    ]
+    columns = ["Model", "Training", "Documents a second", "Added memory", "Test R²"]
+    return [
+        Table("Against the peers", ["Job", "ctrf", "Peer", "Peer's", "Ratio"], rows, method, jobs),
+        Table("The models that were timed", columns, models, "One seed; R² is of log ratings."),
+    ]
+
+
+def measure_ctm(shop: Workshop) -> list[Table]:
+    train, test = _hotel(shop)
+    coherence = peers.Coherence(texts(test))
+    annotated = native.annotate(native.corpus(texts(train)), native.FEATURELESS)
+    own = []
+    for rounds in (1, 100) if shop.quick else (1, 2, 3, 4, 6, 8, 12, 16, 100):
+        settings = native.FEATURELESS | {"max_rounds": rounds}
+        seconds, model = timed(partial(native.fit, annotated, settings), shop.scaled(3, 1))
+        own.append((seconds, coherence(native.top_words(model)), model.figures["rounds"]))
+        if model.stop_reason == "converged":
+            break
+    peer = peers.topic_model("CT", native.tokens(train, native.FEATURELESS), TOPICS)
+    theirs, seconds, most = [], 0.0, shop.scaled(300, 10)
+    while peer.global_step < most:
+        seconds += timed(lambda: peer.train(5, workers=1))[0]
+        theirs.append((seconds, coherence(peers.top_words(peer)), peer.global_step))
+
+    curves = {"ctrf": own, "tomotopy": theirs}
+    bests = [max(npmi for _, npmi, _ in curve) for curve in curves.values()]
+    target = min(bests) - (1 - NEAR_BEST) * abs(min(bests))
+    firsts = [next(point for point in curve if point[1] >= target) for curve in curves.values()]
+    rows = [
+        [name, duration(seconds), f"{passes:.0f}", f"{npmi:.3f}", f"{best:.3f}"]
+        + [times(seconds / firsts[0][0])]
+        for name, (seconds, npmi, passes), best in zip(curves, firsts, bests, strict=True)
+    ]
+    method = (
+        f"The time to first reach an NPMI of {target:.3f} on the test reviews, from the same "
+        f"tokens. That is {NEAR_BEST:.0%} of the lower of the two bests; tomotopy's is over {most} "
+        "iterations, checked every 5. ctrf's time is a whole fit with that `max_rounds`."
+    )
+    columns = ["CTM", "Time", "Rounds or iterations", "NPMI then", "Best NPMI", "Against ctrf"]
+    figures = {"target": target, "seconds_npmi_passes": curves}
+    return [Table("Unsupervised, to the same coherence", columns, rows, method, figures)]
+
+
+def measure_model(shop: Workshop) -> list[Table]:
+    train = shop.rows("hotel", "train")
+    raw, repeats = native.rated(train), shop.scaled(9, 1)
+    megabytes = sum(len(text.encode()) for text in texts(train)) / 1e6
+    rows, figures = [], {}
+    for preset in "default", "paper":
+        settings, path = {"preset": preset, **LOG}, shop.scratch / f"{preset}.ctrf"
+        native.fit(raw, settings).save(path)
+        load, _ = timed(partial(Model.load, path), repeats)
+        rate = megabytes / timed(partial(native.annotate, raw, settings), repeats)[0]
+        own = megabytes / shop.time_internals(path, train)["annotation_seconds"]
+        saved = path.stat().st_size
+        figures[preset] = {"bytes": saved, "load": load, "annotation": own, "into_corpus": rate}
+        rows.append([preset, size(saved), duration(load), f"{own:.0f} MB/s", f"{rate:.0f} MB/s"])
+    method = (
+        "Medians of 9 runs on hotel, on one thread. Annotation is what fitting and inference do to "
+        "raw text: tokenising and, under the paper preset, the English features. The last column "
+        "is `ctrf_corpus_annotate`, which also writes the tokens and features into a new corpus."
+    )
+    columns = ["Preset", "Model file", "Loading", "Annotation", "Into a corpus"]
+    return [Table("Model files and annotation", columns, rows, method, figures)]
