@@ -63,6 +63,9 @@ CTRF_API const char *ctrf_status_name(ctrf_status_t status);
 #define CTRF_MAX_DOCUMENT_BYTES 16777216
 #define CTRF_MAX_DOCUMENT_TOKENS 1048576
 #define CTRF_MAX_DOCUMENT_CELLS 67108864 /* a document's tokens times topics, or times features */
+/* Words times topics; features times topics squared; and word weights times outputs, within which
+ * a fit keeps fewer pairs of words if it has to. */
+#define CTRF_MAX_MODEL_CELLS 67108864
 
 typedef struct ctrf_options ctrf_options_t;
 typedef struct ctrf_corpus ctrf_corpus_t;

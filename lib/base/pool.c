@@ -2,6 +2,7 @@
 
 #include "base/cores.h"
 
+#include <math.h>
 #include <sched.h>
 #include <signal.h>
 #include <time.h>
@@ -23,15 +24,23 @@ static void announce(ctrf_pool *pool) {
     pthread_cond_broadcast(&pool->changed);
 }
 
-static void await_change(ctrf_pool *pool) {
+/* The calling thread comes back in time for its next report. */
+static void await_change(ctrf_pool *pool, size_t worker) {
     unsigned seen = pool->changes;
     pthread_mutex_unlock(&pool->mutex);
     double deadline = ctrf_seconds() + WATCH_TIME;
     while (pool->changes == seen && ctrf_seconds() < deadline)
         sched_yield();
     pthread_mutex_lock(&pool->mutex);
-    if (pool->changes == seen)
+    if (pool->changes != seen)
+        return;
+    if (worker) {
         pthread_cond_wait(&pool->changed, &pool->mutex);
+        return;
+    }
+    deadline += REPORT_INTERVAL;
+    struct timespec until = {(time_t)deadline, (long)(1e9 * fmod(deadline, 1))};
+    pthread_cond_clockwait(&pool->changed, &pool->mutex, CLOCK_MONOTONIC, &until);
 }
 
 static void run_next_task(ctrf_pool *pool, size_t worker) {
@@ -66,7 +75,7 @@ static void *work(void *argument) {
         if (pool->job.next < pool->job.tasks)
             run_next_task(pool, worker);
         else
-            await_change(pool);
+            await_change(pool, worker);
     }
     pthread_mutex_unlock(&pool->mutex);
     return NULL;
@@ -126,12 +135,16 @@ ctrf_status_t ctrf_pool_run(ctrf_pool *pool, size_t tasks, ctrf_task_fn run, voi
         announce(pool);
     while (pool->job.next < tasks)
         run_next_task(pool, 0);
-    while (pool->job.running)
-        await_change(pool);
+    while (pool->job.running) {
+        await_change(pool, 0);
+        pthread_mutex_unlock(&pool->mutex);
+        ctrf_pool_report(pool, NULL);
+        pthread_mutex_lock(&pool->mutex);
+    }
     pthread_mutex_unlock(&pool->mutex);
 
     if (pool->job.failed_task == SIZE_MAX)
-        return CTRF_OK;
+        return ctrf_pool_report(pool, error);
     if (error)
         *error = pool->job.failure;
     return pool->job.failure.status;
@@ -143,13 +156,19 @@ void ctrf_pool_stage(ctrf_pool *pool, const char *stage, double from, double to)
     pool->to = CTRF_MAX(pool->from, to);
 }
 
+ctrf_status_t ctrf_pool_check(ctrf_pool *pool, size_t worker, ctrf_error_t *error) {
+    if (!worker && pool->progress && !pool->cancelled &&
+        ctrf_seconds() >= pool->reported_at + REPORT_INTERVAL) {
+        ctrf_float_mode_leave(pool->host_mode);
+        pool->cancelled = pool->progress(pool->user, pool->stage, pool->from) != 0;
+        ctrf_float_mode_enter();
+        pool->reported_at = ctrf_seconds();
+    }
+    return pool->cancelled
+               ? CTRF_FAIL(error, CTRF_ERROR_CANCELLED, "cancelled while %s", pool->stage)
+               : CTRF_OK;
+}
+
 ctrf_status_t ctrf_pool_report(ctrf_pool *pool, ctrf_error_t *error) {
-    if (!pool->progress || ctrf_seconds() < pool->reported_at + REPORT_INTERVAL)
-        return CTRF_OK;
-    ctrf_float_mode_leave(pool->host_mode);
-    int32_t cancel = pool->progress(pool->user, pool->stage, pool->from);
-    ctrf_float_mode_enter();
-    pool->reported_at = ctrf_seconds();
-    return cancel ? CTRF_FAIL(error, CTRF_ERROR_CANCELLED, "cancelled while %s", pool->stage)
-                  : CTRF_OK;
+    return ctrf_pool_check(pool, 0, error);
 }

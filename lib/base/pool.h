@@ -20,6 +20,7 @@ typedef struct {
     pthread_mutex_t mutex; /* guards the job */
     pthread_cond_t changed;
     atomic_uint changes; /* lets a thread watch for a moment before it sleeps */
+    atomic_bool cancelled;
     struct {
         ctrf_task_fn run;
         void *context;
@@ -54,6 +55,9 @@ void ctrf_pool_stage(ctrf_pool *pool, const char *stage, double from, double to)
 
 /* Reports progress if a report is due; CTRF_ERROR_CANCELLED if the caller has had enough. */
 ctrf_status_t ctrf_pool_report(ctrf_pool *pool, ctrf_error_t *error);
+
+/* The same from inside a long task, on any worker. */
+ctrf_status_t ctrf_pool_check(ctrf_pool *pool, size_t worker, ctrf_error_t *error);
 
 double ctrf_seconds(void);
 

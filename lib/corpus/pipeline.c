@@ -100,13 +100,9 @@ ctrf_status_t ctrf_find_tokens(const ctrf_pipeline *pipeline, const ctrf_corpus_
     if (document->raw)
         return ctrf_tokenize(corpus->bytes.at + document->byte, document->bytes, fold_case, tokens,
                              error);
-    const uint32_t *ends = corpus->token_ends.at + document->token;
-    const uint8_t *starts = corpus->sentence_starts.at + document->token;
-    tokens->list.size = tokens->words.size = 0;
-    for (size_t i = 0; i < document->tokens; i++)
-        CTRF_TRY(ctrf_tokens_append(tokens, corpus->bytes.at + document->byte, i ? ends[i - 1] : 0,
-                                    ends[i], starts[i], fold_case, error));
-    return CTRF_OK;
+    return ctrf_tokens_take(
+        tokens, corpus->bytes.at + document->byte, corpus->token_ends.at + document->token,
+        corpus->sentence_starts.at + document->token, document->tokens, fold_case, error);
 }
 
 ctrf_status_t ctrf_annotate(const ctrf_pipeline *pipeline, const ctrf_corpus_t *corpus,

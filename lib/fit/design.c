@@ -6,9 +6,10 @@ enum { FAMILY_LETTERS = 4 };
 
 void ctrf_design_free(ctrf_design *design) {
     for (ctrf_fold *fold = design->folds; fold <= design->folds + design->fold_count; fold++)
-        CTRF_FREE_ALL(fold->evidence.at, fold->variances.at, fold->factors.at, fold->squares.at);
+        CTRF_FREE_ALL(fold->evidence.at, fold->variances.at, fold->weights.at, fold->alphas.at,
+                      fold->factors.at, fold->squares.at);
     CTRF_FREE_ALL(design->families.at, design->word_cells.at, design->topic_cells.at,
-                  design->polarity_bases.at, design->topic_sums.at);
+                  design->topic_sums.at);
 }
 
 ctrf_status_t ctrf_design_chunk(ctrf_design *design, size_t number, size_t worker,
@@ -95,19 +96,13 @@ static ctrf_status_t write_word_cells(ctrf_design *design, size_t document, size
 /* Like the explainer's own rates of praise and blame, but without the document's own evidence. */
 static void set_polarity_rates(const ctrf_design *design, size_t document,
                                ctrf_explainer *explainer) {
-    const float *variances = design->folds[design->fold_count].variances.at;
     ctrf_witness witness = ctrf_witness_of(design->fit, document);
-    float squares = 0;
     for (size_t i = 1; i < explainer->reading.found.size; i++) {
         const ctrf_found_term *found = &explainer->reading.found.at[i];
-        float saturation = ctrf_saturation(found), amount = saturation * found->emphasis;
-        squares += amount * amount * variances[found->term];
-        ctrf_split_polarity(saturation * ctrf_term_polarity(design, found->term, witness, amount),
-                            explainer->rates.at + i * CTRF_POLARITY_ROWS);
+        explainer->rates.at[i] = ctrf_term_polarity(design, found->term, witness,
+                                                    found->emphasis * ctrf_saturation(found));
     }
-    float norm = ctrf_term_norm(squares);
-    for (size_t i = 0; i < explainer->rates.size; i++)
-        explainer->rates.at[i] *= norm;
+    ctrf_explainer_split_polarities(explainer);
 }
 
 /* Writes a row of counts by topic, less `centres` unless that is NULL, and returns their total. */
@@ -269,6 +264,8 @@ ctrf_status_t ctrf_design_build(ctrf_design *design, ctrf_error_t *error) {
     design->columns = ctrf_topic_column(design, readout->rows, 0);
     for (ctrf_fold *fold = design->folds; fold <= design->folds + design->fold_count; fold++) {
         CTRF_TRY(CTRF_ZEROED(fold->variances, design->columns, error));
+        CTRF_TRY(CTRF_ZEROED(fold->weights, readout->outputs.size * design->columns, error));
+        CTRF_TRY(CTRF_ZEROED(fold->alphas, readout->outputs.size * fit->documents, error));
         CTRF_TRY(CTRF_ZEROED(fold->factors, fit->documents, error));
         CTRF_TRY(CTRF_ZEROED(fold->squares, fit->documents, error));
     }

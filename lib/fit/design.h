@@ -15,8 +15,10 @@ typedef CTRF_VECTOR(ctrf_place) ctrf_chunks;
  * found again for each fold, or its held-out score would flatter. */
 typedef struct {
     size_t first, end;    /* the documents held out */
-    ctrf_floats evidence; /* for each term and family: documents, amount, amount by each target */
+    ctrf_floats evidence; /* a row for each term and family */
     ctrf_floats variances;
+    ctrf_floats weights;          /* outputs by columns; they start at their prior means */
+    ctrf_floats alphas;           /* outputs by documents */
     ctrf_floats factors, squares; /* of each document's ctrf_row */
 } ctrf_fold;
 
@@ -28,7 +30,7 @@ typedef struct {
     size_t terms, constant, columns; /* the families lie between the first two */
     ctrf_ids families;               /* for each word */
     ctrf_chunks word_cells, topic_cells;
-    ctrf_floats polarity_bases; /* for each term */
+    float rarities[256]; /* by a term's number of documents */
     ctrf_doubles topic_sums;
 
     /* The last fold holds nothing out, and gives the model. */
@@ -71,13 +73,14 @@ static inline ctrf_cells ctrf_chunk_cells(const ctrf_chunk *chunk, const uint32_
 ctrf_row ctrf_design_row(const ctrf_design *design, const ctrf_fold *fold, const ctrf_chunk *chunk,
                          size_t document);
 
-/* From fit/evidence.c: sets each fold's variances of terms and families, from the word cells. */
+/* From fit/evidence.c: sets each fold's variances of terms and families from the word cells, and
+ * their prior means up to a factor. */
 ctrf_status_t ctrf_weigh_evidence(ctrf_design *design, ctrf_error_t *error);
 
 /* How a document's amounts and targets count as evidence. */
 typedef struct {
-    float weight; /* 0 without a response */
-    float tone;
+    float weight;       /* 0 without a response */
+    float tone, square; /* the mean target, with 0 for a missing one; and the mean square */
 } ctrf_witness;
 ctrf_witness ctrf_witness_of(const ctrf_fit *fit, size_t document);
 

@@ -180,7 +180,7 @@ ctrf_status_t ctrf_fit_infer(ctrf_fit *fit, size_t document, size_t worker, ctrf
 
 ctrf_goal ctrf_fit_goal(const ctrf_fit *fit, size_t document, size_t output, bool bounded) {
     /* The ends of a scale count as probabilities this far from 0 and 1, which scores can reach. */
-    const double MARGIN = 0.05;
+    const double MARGIN = 0.1;
     bool classes = fit->model->readout.task == CTRF_TASK_CLASSES;
     double target = fit->targets.at[document * fit->responses + (classes ? 0 : output)];
     if (isnan(target))

@@ -2,7 +2,11 @@
  *
  * A round takes the next stretch of training documents in a few batches, with an M-step after each,
  * and then scores the held-out documents. When that score stops rising, a closing round averages
- * over many documents, to take out the noise of the batches. */
+ * over many documents, to take out the noise of the batches.
+ *
+ * In EM one response is outweighed by a hundred words. So where the response is fed back,
+ * sharpening rounds follow, which move the parameters by its pull alone while held-out predictions
+ * improve. */
 #include "fit/statistics.h"
 #include "fit/steering.h"
 
@@ -11,11 +15,12 @@
 
 enum { MOST_CACHED = 1 << 24 };
 
+typedef enum { SCORING, LEARNING, SHARPENING } purpose;
+
 typedef struct {
     ctrf_fit *fit;
     ctrf_statistics statistics;
     ctrf_steering steering;
-    bool steered;
     size_t held_out,
         cursor; /* on this rank: the documents at the front, and the next to train on */
 
@@ -30,7 +35,8 @@ typedef struct {
     ctrf_floats shares;
     ctrf_doubles objectives;
     size_t first, count, each; /* the batch among them */
-    bool learning;
+    purpose purpose;
+    ctrf_floats best; /* the word counts and the means, while sharpening */
 } driver;
 
 static ctrf_status_t infer(driver *em, size_t document, ctrf_posterior *posterior,
@@ -41,14 +47,17 @@ static ctrf_status_t infer(driver *em, size_t document, ctrf_posterior *posterio
     float *cache = em->cache.at + document * em->cache_width;
     double *x = posterior->x.at;
     size_t size = posterior->x.size;
-    if (em->cached.at[document]) {
-        evaluations = CTRF_MIN(evaluations, 3);
-        for (size_t i = 0; i < size; i++)
-            x[i] = cache[i];
+    /* Kept as a step from the cold start, which follows the priors as they move. */
+    for (size_t i = 0; i < size; i++) {
+        float start = (float)x[i];
+        x[i] += em->cached.at[document] ? cache[i] : 0;
+        cache[i] = start;
     }
+    if (em->cached.at[document])
+        evaluations = CTRF_MIN(evaluations, 3);
     CTRF_TRY(ctrf_posterior_solve(posterior, evaluations, NULL, error));
     for (size_t i = 0; i < size; i++)
-        cache[i] = (float)x[i];
+        cache[i] = (float)x[i] - cache[i];
     em->cached.at[document] = true;
     return CTRF_OK;
 }
@@ -67,10 +76,14 @@ static ctrf_status_t expect_task(void *context, size_t task, size_t worker, ctrf
         CTRF_TRY(infer(em, document, posterior, error));
         em->objectives.at[i] = posterior->value;
         memcpy(em->shares.at + i * topics->count, posterior->shares, topics->count * sizeof(float));
-        if (!em->learning)
+        bool tilted = em->purpose != SCORING && document >= em->held_out &&
+                      (em->purpose == SHARPENING || 1) &&
+                      ctrf_steering_tilt(&em->steering, em->fit, document, posterior, tilt);
+        if (tilted && em->purpose == SHARPENING)
+            CTRF_TRY(ctrf_statistics_add_pull(&em->statistics, &record, task, worker, tilt, error));
+        if (em->purpose != LEARNING)
             continue;
-        if ((document >= em->held_out || 0) &&
-            ctrf_steering_tilt(&em->steering, em->fit, document, posterior, tilt))
+        if (tilted)
             CTRF_TRY(ctrf_posterior_solve(posterior, 1, tilt, error));
         CTRF_TRY(ctrf_statistics_add(&em->statistics, &record, task, worker, error));
     }
@@ -102,16 +115,22 @@ static size_t words_in_batch(const driver *em) {
     return words;
 }
 
-/* The E-step on part `part` of `parts` of the documents in hand. */
-static ctrf_status_t expect(driver *em, size_t part, size_t parts, bool learning,
-                            ctrf_error_t *error) {
+/* The E-step on part `part` of `parts` of the documents in hand, and then any M-step. */
+static ctrf_status_t step(driver *em, size_t part, size_t parts, purpose why, double rate,
+                          ctrf_error_t *error) {
+    ctrf_statistics *statistics = &em->statistics;
     em->first = em->documents.size * part / parts;
     em->count = em->documents.size * (part + 1) / parts - em->first;
-    em->learning = learning;
+    em->purpose = why;
     size_t tasks = ctrf_task_count(em->count, em->each);
-    if (learning)
-        CTRF_TRY(ctrf_statistics_begin(&em->statistics, tasks, words_in_batch(em), error));
-    return ctrf_pool_run(&em->fit->pool, tasks, expect_task, em, error);
+    CTRF_TRY(
+        ctrf_statistics_begin(statistics, tasks, words_in_batch(em), why == SHARPENING, error));
+    CTRF_TRY(ctrf_pool_run(&em->fit->pool, tasks, expect_task, em, error));
+    if (why == SCORING)
+        return CTRF_OK;
+    CTRF_TRY(ctrf_statistics_reduce(statistics, error));
+    return why == LEARNING ? ctrf_statistics_blend(statistics, rate, error)
+                           : ctrf_statistics_sharpen(statistics, rate, error);
 }
 
 static size_t batches_in(size_t documents) {
@@ -119,36 +138,73 @@ static size_t batches_in(size_t documents) {
     return CTRF_CLAMP(batches, 1, (size_t)8);
 }
 
-static ctrf_status_t train_round(driver *em, ctrf_error_t *error) {
+/* `pace` is the sum of the round's rates. */
+static ctrf_status_t train_round(driver *em, purpose why, double pace, ctrf_error_t *error) {
     ctrf_fit *fit = em->fit;
     size_t size = CTRF_MIN(fit->all_documents, (size_t)8192), batches = batches_in(size);
-    double rate = fmin(1, 2.5 / (double)batches);
     CTRF_TRY(take(em, ctrf_fit_share(fit, size), em->held_out, fit->documents, &em->cursor, error));
-    for (size_t batch = 0; batch < batches; batch++) {
-        CTRF_TRY(expect(em, batch, batches, true, error));
-        CTRF_TRY(ctrf_statistics_update(&em->statistics, rate, error));
-    }
-    return em->steered
-               ? ctrf_steering_fit(&em->steering, fit, em->statistics.topics, in_hand(em), error)
-               : CTRF_OK;
+    for (size_t batch = 0; batch < batches; batch++)
+        CTRF_TRY(step(em, batch, batches, why,
+                      fmin(pace / (double)batches, why == LEARNING ? 1 : pace / 8), error));
+    if (!ctrf_fit_is_steered(fit))
+        return CTRF_OK;
+    return ctrf_steering_fit(&em->steering, fit, em->statistics.topics, in_hand(em), error);
 }
 
-/* Sets the held-out objective for each word, and the score that decides when to stop. A corpus too
- * small to hold any documents out is scored on itself. */
-static ctrf_status_t score_round(driver *em, double *objective, double *score,
-                                 ctrf_error_t *error) {
+/* Leaves the held-out documents in hand, and sets their objective for each word. A corpus too small
+ * to hold any out is scored on itself. */
+static ctrf_status_t score_round(driver *em, double *objective, ctrf_error_t *error) {
     ctrf_fit *fit = em->fit;
-    size_t count = em->held_out ? em->held_out : CTRF_MIN(fit->documents, 10);
+    size_t count = fit->all_documents < CTRF_FEWEST_TO_HOLD_OUT ? fit->documents : em->held_out;
     CTRF_TRY(take(em, count, 0, count, &(size_t){0}, error));
-    CTRF_TRY(expect(em, 0, 1, false, error));
+    CTRF_TRY(step(em, 0, 1, SCORING, 0, error));
     double sums[2] = {0, (double)words_in_batch(em)};
     for (size_t i = 0; i < count; i++)
         sums[0] += em->objectives.at[i];
     CTRF_TRY(CTRF_CLUSTER_SUM(&fit->cluster, sums, 2, error));
-    *score = *objective = sums[0] / fmax(sums[1], 1);
-    return em->steered ? ctrf_steering_score(&em->steering, fit, em->statistics.topics->count,
-                                             in_hand(em), score, error)
-                       : CTRF_OK;
+    *objective = sums[0] / fmax(sums[1], 1);
+    return CTRF_OK;
+}
+
+static ctrf_status_t keep_best(driver *em, ctrf_error_t *error) {
+    const ctrf_floats *counts = &em->statistics.counts, *means = &em->statistics.topics->means;
+    em->best.size = 0;
+    CTRF_TRY(CTRF_APPEND(em->best, counts->at, counts->size, error));
+    return CTRF_APPEND(em->best, means->at, means->size, error);
+}
+
+static ctrf_status_t restore_best(driver *em, ctrf_error_t *error) {
+    ctrf_floats *counts = &em->statistics.counts;
+    ctrf_topics *topics = em->statistics.topics;
+    memcpy(counts->at, em->best.at, counts->size * sizeof(float));
+    memcpy(topics->means.at, em->best.at + counts->size, topics->means.size * sizeof(float));
+    for (size_t feature = 0; feature < topics->features; feature++)
+        ctrf_topics_derive_prior(topics, feature);
+    return ctrf_maximise_words(&em->statistics, error);
+}
+
+/* A round that does not help halves the pace, and the second such ends it. */
+static ctrf_status_t sharpen(driver *em, ctrf_course *course, ctrf_error_t *error) {
+    double best = -INFINITY, pace = 12;
+    for (size_t round = 0, misses = 0; round <= 12 && misses < 2; round++) {
+        double objective, score;
+        if (round)
+            CTRF_TRY(train_round(em, SHARPENING, pace, error));
+        CTRF_TRY(score_round(em, &objective, error));
+        CTRF_TRY(ctrf_steering_score(&em->steering, em->fit, em->statistics.topics->count,
+                                     in_hand(em), &score, error));
+        if (score < best + 0.001) {
+            misses++;
+            pace /= 2;
+        }
+        /* A dip as small as this is noise in the held-out sample. */
+        if (score > best - 0.003) {
+            course->objective = objective;
+            CTRF_TRY(keep_best(em, error));
+        }
+        best = fmax(best, score);
+    }
+    return em->best.size ? restore_best(em, error) : CTRF_OK;
 }
 
 /* Every document counts alike here, the held-out ones too, though without their responses. */
@@ -157,10 +213,8 @@ static ctrf_status_t closing_round(driver *em, ctrf_error_t *error) {
     size_t size = CTRF_MIN(fit->all_documents, (size_t)32768);
     size_t batches = CTRF_MAX(size / 2048, CTRF_MIN(batches_in(size), 4));
     CTRF_TRY(take(em, ctrf_fit_share(fit, size), 0, fit->documents, &(size_t){0}, error));
-    for (size_t batch = 0; batch < batches; batch++) {
-        CTRF_TRY(expect(em, batch, batches, true, error));
-        CTRF_TRY(ctrf_statistics_update(&em->statistics, 1 / ((double)batch + 2), error));
-    }
+    for (size_t batch = 0; batch < batches; batch++)
+        CTRF_TRY(step(em, batch, batches, LEARNING, 1 / ((double)batch + 2), error));
     return CTRF_OK;
 }
 
@@ -168,12 +222,14 @@ static ctrf_status_t prepare(driver *em, size_t count, ctrf_error_t *error) {
     ctrf_fit *fit = em->fit;
     ctrf_topics *topics = em->statistics.topics;
     size_t features = fit->model->vocabulary.features.size;
-    if (features * count * count > CTRF_MAX_DOCUMENT_CELLS)
-        return CTRF_FAIL(error, CTRF_ERROR_LIMIT,
-                         "%zu features times %zu topics squared pass the limit of %d", features,
-                         count, CTRF_MAX_DOCUMENT_CELLS);
-    CTRF_TRY(
-        ctrf_topics_allocate(topics, count, fit->model->vocabulary.topic_words, features, error));
+    size_t words = fit->model->vocabulary.topic_words;
+    if (CTRF_MAX(features * count, words) * count > CTRF_MAX_MODEL_CELLS)
+        return CTRF_FAIL(
+            error, CTRF_ERROR_LIMIT,
+            "%zu topics with %zu words and %zu features pass the limit of %d parameters: "
+            "use fewer topics or features, or lower max_words",
+            count, words, features, CTRF_MAX_MODEL_CELLS);
+    CTRF_TRY(ctrf_topics_allocate(topics, count, words, features, error));
     CTRF_TRY(ctrf_model_derive_topics(fit->model, topics, error));
     CTRF_TRY(ctrf_set_rules(&em->statistics, error));
     CTRF_TRY(ctrf_statistics_open(&em->statistics, error));
@@ -190,40 +246,41 @@ static ctrf_status_t run(driver *em, size_t count, ctrf_course *course, ctrf_err
     const ctrf_settings *settings = fit->settings;
     CTRF_TRY(prepare(em, count, error));
     double best = -INFINITY, span = course->to - course->from;
-    size_t stalled = 0, patience = 3;
+    /* Topics that have set hard are harder to sharpen. */
+    double tolerance = settings->tolerance * (ctrf_fit_is_steered(fit) ? 10 : 1);
     course->stop_reason = CTRF_STOP_MAX_ROUNDS;
-    while (course->rounds < settings->max_rounds) {
+    for (size_t stalled = 0; course->rounds < settings->max_rounds;) {
         double done = course->from + span * (1 - exp(-0.08 * (double)course->rounds++));
         ctrf_pool_stage(&fit->pool, "learning topics", done, done);
-        double score;
-        CTRF_TRY(train_round(em, error));
-        CTRF_TRY(score_round(em, &course->objective, &score, error));
+        CTRF_TRY(train_round(em, LEARNING, 2.5, error));
+        CTRF_TRY(score_round(em, &course->objective, error));
         CTRF_TRY(ctrf_fit_checkpoint(fit, em->statistics.topics, course, error));
-        stalled = score > best + settings->tolerance ? 0 : stalled + 1;
-        best = fmax(best, score);
-        if (stalled == patience && course->rounds >= 0) {
+        stalled = course->objective > best + tolerance ? 0 : stalled + 1;
+        best = fmax(best, course->objective);
+        if (stalled == 2) {
             course->stop_reason = CTRF_STOP_CONVERGED;
             break;
         }
-        stalled = CTRF_MIN(stalled, patience - 1);
     }
     if (!settings->topics)
         CTRF_TRY(ctrf_fit_completion(fit, em->statistics.topics, &course->completion, error));
-    ctrf_pool_stage(&fit->pool, "learning topics", 0, course->to);
-    return closing_round(em, error);
+    CTRF_TRY(closing_round(em, error));
+    ctrf_pool_stage(&fit->pool, "sharpening topics", 0, course->to);
+    bool judged = fit->all_documents >= CTRF_FEWEST_TO_HOLD_OUT;
+    return ctrf_fit_is_steered(fit) && judged ? sharpen(em, course, error) : CTRF_OK;
 }
 
 ctrf_status_t ctrf_run_em(ctrf_fit *fit, size_t count, ctrf_topics *topics, ctrf_course *course,
                           ctrf_error_t *error) {
     driver em = {.fit = fit,
                  .statistics = {.fit = fit, .topics = topics},
-                 .steered = ctrf_fit_is_steered(fit),
                  .held_out = fit->held_out,
                  .cursor = fit->held_out,
                  .each = ctrf_documents_per_task(fit->mean_tokens, count)};
     ctrf_status_t status = run(&em, count, course, error);
     ctrf_statistics_free(&em.statistics);
     ctrf_steering_free(&em.steering);
-    CTRF_FREE_ALL(em.cache.at, em.cached.at, em.documents.at, em.shares.at, em.objectives.at);
+    CTRF_FREE_ALL(em.cache.at, em.cached.at, em.documents.at, em.shares.at, em.objectives.at,
+                  em.best.at);
     return status;
 }

@@ -1,33 +1,36 @@
 /* What the responses say of each term before any weight is fitted. A term that leans towards high
- * or low responses gets a wider prior, and its lean is its polarity. */
+ * or low responses gets a prior that is wider and leans the same way, and its lean is its polarity.
+ */
 #include "fit/design.h"
 
 #include <math.h>
 
-enum { DOCUMENTS, AMOUNT, TARGETS };
+/* A row of evidence: documents; the amount; and the amount times the squared targets, and each one.
+ */
+enum { DOCUMENTS, AMOUNT, SQUARES, TARGETS };
 enum { SLICE = 128 }; /* chunks between progress reports */
 
 /* Pairs and families count for a little less than words. */
 static const float LESSER = 0.8F;
 /* A lean is shrunk as if this much of the term had been seen in average documents. */
-static const float DOUBT = 2, DOUBT_WITHOUT_WEIGHTS = 10;
+static const float DOUBT = 4;
 /* The prior deviation of a term that does not lean at all, beside 1 for each unit of lean. */
-static const float NEUTRAL = 0.5F, NEUTRAL_FOR_CLASSES = 0.25F;
+static const float NEUTRAL = 0.4F;
 
 static size_t width_of(const ctrf_design *design) {
     return TARGETS + design->fit->model->readout.outputs.size;
 }
 
-/* Long documents say less about each of their words. */
 ctrf_witness ctrf_witness_of(const ctrf_fit *fit, size_t document) {
-    ctrf_witness witness = {0, 0};
+    ctrf_witness witness = {0, 0, 0};
+    float present = 0;
     for (size_t i = 0; i < fit->responses; i++) {
         float target = fit->targets.at[document * fit->responses + i];
         if (isnan(target))
             continue;
-        witness.weight =
-            sqrtf((0.35F * (float)fit->mean_tokens + 2) / ((float)fit->sites.at[document] + 2));
+        witness.weight = 1;
         witness.tone += target / (float)fit->responses;
+        witness.square += (target * target - witness.square) / ++present;
     }
     return witness;
 }
@@ -36,21 +39,22 @@ static void add_document(const ctrf_design *design, float *restrict evidence, ct
                          size_t document) {
     const ctrf_fit *fit = design->fit;
     const float *targets = fit->targets.at + document * fit->responses;
-    float weight = ctrf_witness_of(fit, document).weight;
+    ctrf_witness once = ctrf_witness_of(fit, document);
     size_t width = width_of(design);
-    bool classes = fit->model->readout.task == CTRF_TASK_CLASSES, counted = false;
+    bool classes = fit->model->readout.task == CTRF_TASK_CLASSES;
     for (size_t r = 0; r < fit->responses; r++) {
         if (isnan(targets[r]))
             continue;
         size_t column = TARGETS + (classes ? (size_t)targets[r] : r);
-        float target = classes ? weight : weight * targets[r], once = counted ? 0 : 1;
+        float target = classes ? 1 : targets[r];
         for (size_t i = 0; i < cells.size; i++) {
             float *row = evidence + cells.at[i].term * width;
-            row[DOCUMENTS] += once;
-            row[AMOUNT] += once * weight * cells.at[i].value;
+            row[DOCUMENTS] += once.weight;
+            row[AMOUNT] += once.weight * cells.at[i].value;
+            row[SQUARES] += once.square * cells.at[i].value;
             row[column] += target * cells.at[i].value;
         }
-        counted = true;
+        once = (ctrf_witness){0, 0, 0};
     }
 }
 
@@ -82,14 +86,37 @@ static ctrf_status_t collect_task(void *context, size_t task, size_t worker, ctr
     return CTRF_OK;
 }
 
-static float lean_of(const ctrf_readout *readout, const float *row) {
+static float lean_of(const ctrf_readout *readout, const float *row, size_t output) {
     bool classes = readout->task == CTRF_TASK_CLASSES;
-    float largest = 0;
-    for (size_t output = 0; output < readout->outputs.size; output++) {
-        float expected = classes ? (float)readout->outputs.at[output].mean * row[AMOUNT] : 0;
-        largest = CTRF_MAX(largest, fabsf(row[TARGETS + output] - expected));
-    }
-    return largest / (CTRF_MAX(row[AMOUNT], 0) + DOUBT);
+    float expected = classes ? (float)readout->outputs.at[output].mean * row[AMOUNT] : 0;
+    return (row[TARGETS + output] - expected) / (CTRF_MAX(row[AMOUNT], 0) + DOUBT);
+}
+
+/* Wider for a term that leans, and for one whose documents agree. */
+static float deviation_of(const ctrf_readout *readout, const float *row) {
+    float lean = 0;
+    for (size_t output = 0; output < readout->outputs.size; output++)
+        lean = CTRF_MAX(lean, fabsf(lean_of(readout, row, output)));
+    if (readout->task == CTRF_TASK_CLASSES)
+        return NEUTRAL + lean;
+    float variance = (row[SQUARES] + DOUBT) / (CTRF_MAX(row[AMOUNT], 0) + DOUBT) - lean * lean;
+    return (NEUTRAL + lean) / sqrtf(CTRF_MAX(variance, 0.05F));
+}
+
+/* Inverse document frequency. */
+static float rarity_at(const ctrf_fit *fit, float documents) {
+    return 1 + CTRF_MAX(logf(((float)fit->labelled + 1) / (documents + 1)), 0);
+}
+
+/* A term of one document says nothing of any other. */
+static float rarity_of(const ctrf_design *design, size_t column, const float *row) {
+    if (row[DOCUMENTS] < 2)
+        return 0;
+    size_t seen = (size_t)row[DOCUMENTS];
+    float rarity = seen < CTRF_LENGTH(design->rarities) ? design->rarities[seen]
+                                                        : rarity_at(design->fit, row[DOCUMENTS]);
+    return column < ctrf_first_pair_term(&design->fit->model->readout.terms) ? rarity
+                                                                             : LESSER * rarity;
 }
 
 enum { COLUMNS_PER_TASK = 4096 };
@@ -111,21 +138,16 @@ static ctrf_status_t weigh_task(void *context, size_t task, size_t worker, ctrf_
             design->folds[f].evidence.at[i] = all[i] - design->folds[f].evidence.at[i];
 
     bool weights = ctrf_readout_has_word_weights(readout);
-    float neutral = readout->task == CTRF_TASK_CLASSES ? NEUTRAL_FOR_CLASSES : NEUTRAL;
-    float documents = (float)CTRF_MAX(design->fit->labelled, 2);
-    size_t first_pair = ctrf_first_pair_term(&readout->terms);
     for (size_t f = 0; f <= design->fold_count; f++) {
+        ctrf_fold *fold = &design->folds[f];
         for (size_t column = first; column < end; column++) {
-            const float *row = design->folds[f].evidence.at + column * width;
-            float rarity = 1 + CTRF_MAX(logf((documents + 1) / (row[DOCUMENTS] + 1)), 0);
-            float base = row[DOCUMENTS] < 2    ? 0
-                         : !weights            ? 1
-                         : column < first_pair ? rarity
-                                               : LESSER * rarity;
-            float deviation = weights ? base * (neutral + lean_of(readout, row)) : base;
-            design->folds[f].variances.at[column] = deviation * deviation;
-            if (f == design->fold_count && column < design->terms)
-                design->polarity_bases.at[column] = base;
+            const float *row = fold->evidence.at + column * width;
+            float deviation =
+                weights ? rarity_of(design, column, row) * deviation_of(readout, row) : 1;
+            fold->variances.at[column] = deviation * deviation;
+            for (size_t output = 0; weights && output < readout->outputs.size; output++)
+                fold->weights.at[output * design->columns + column] =
+                    deviation * lean_of(readout, row, output);
         }
     }
     return CTRF_OK;
@@ -134,7 +156,8 @@ static ctrf_status_t weigh_task(void *context, size_t task, size_t worker, ctrf_
 ctrf_status_t ctrf_weigh_evidence(ctrf_design *design, ctrf_error_t *error) {
     ctrf_fit *fit = design->fit;
     size_t folds = design->fold_count + 1, size = design->constant * width_of(design);
-    CTRF_TRY(CTRF_RESIZE(design->polarity_bases, design->terms, error));
+    for (size_t seen = 0; seen < CTRF_LENGTH(design->rarities); seen++)
+        design->rarities[seen] = rarity_at(fit, (float)seen);
     for (size_t f = 0; f < folds; f++)
         CTRF_TRY(CTRF_ZEROED(design->folds[f].evidence, size, error));
     for (pass p = {design, 0}; p.slice * SLICE < design->word_cells.size; p.slice++)
@@ -158,10 +181,7 @@ float ctrf_term_polarity(const ctrf_design *design, size_t term, ctrf_witness wi
     for (size_t i = TARGETS + 1; i < width; i++)
         tone += row[i];
     tone = tone / (float)(width - TARGETS) - witness.weight * amount * witness.tone;
-    float seen = CTRF_MAX(row[AMOUNT] - witness.weight * amount, 0);
-    if (ctrf_readout_has_word_weights(&design->fit->model->readout))
-        return design->polarity_bases.at[term] * tone / (seen + DOUBT);
-    /* With no weights to sort strong words from weak ones, the square does. */
-    float lean = tone / (seen + DOUBT_WITHOUT_WEIGHTS);
-    return design->polarity_bases.at[term] * lean * fabsf(lean);
+    float lean = tone / (CTRF_MAX(row[AMOUNT] - witness.weight * amount, 0) + DOUBT);
+    /* Squared, so that a few strong words outweigh many faint ones. */
+    return lean * fabsf(lean);
 }

@@ -10,7 +10,10 @@ static ctrf_status_t check_ranks_agree(ctrf_fit *fit, ctrf_error_t *error) {
     const ctrf_model_t *start = fit->options->start;
     if (fit->cluster.size == 1)
         return CTRF_OK;
-    uint64_t digest = 2 * ctrf_model_saved_size(start) + fit->margin;
+    uint64_t digest =
+        2 * (fit->options->given[ctrf_option_find("min_count")] != NULL) + fit->margin;
+    for (size_t i = 0; start && i < start->topics.probabilities.size; i++)
+        digest = ctrf_mix(digest) + (uint64_t)(0x1p40F * start->topics.probabilities.at[i]);
     for (size_t row = 0; row < CTRF_OPTION_COUNT; row++)
         for (const char *c = fit->model->pipeline.options->given[row]; c && *c; c++)
             digest = ctrf_mix(digest + row) + (unsigned char)*c;
@@ -72,6 +75,8 @@ static ctrf_status_t learn_topics(ctrf_fit *fit, ctrf_error_t *error) {
 
 static ctrf_status_t run_stages(ctrf_fit *fit, const ctrf_corpus_t *corpus, ctrf_error_t *error) {
     CTRF_TRY(CTRF_NEW(fit->workers, fit->pool.size, error));
+    for (size_t i = 0; i < fit->pool.size; i++)
+        fit->workers[i].posterior = (ctrf_posterior){.pool = &fit->pool, .worker = i};
     CTRF_TRY(create_model(fit, error));
     CTRF_TRY(ctrf_fit_survey(fit, corpus, error));
     CTRF_TRY(ctrf_fit_encode(fit, corpus, error));
@@ -103,22 +108,25 @@ static void free_fit(ctrf_fit *fit) {
 
 static ctrf_status_t fit_model(const ctrf_corpus_t *corpus, const ctrf_options_t *options,
                                bool margin, ctrf_model_t **model, ctrf_error_t *error) {
-    CTRF_REQUIRE(model, error);
-    *model = NULL;
-    CTRF_REQUIRE(corpus, error);
+    if (model)
+        *model = NULL;
     CTRF_OWN_FLOAT_MODE(host);
     options = ctrf_options_or_default(options);
     ctrf_fit fit = {.options = options, .margin = margin, .cluster = options->cluster};
     ctrf_store_open(&fit.store, options->settings.memory_mb << 20,
                     options->settings.scratch_directory);
     ctrf_error_t cause = {0};
-    size_t useful = corpus->read ? SIZE_MAX : 1 + corpus->documents.size / 8;
+    size_t useful = corpus && corpus->read ? SIZE_MAX : 1 + ctrf_corpus_size(corpus) / 8;
     ctrf_status_t status = ctrf_pool_start(&fit.pool, options, useful, &host, &cause);
+    /* Even this failure has to reach the other ranks. */
+    if (!corpus || !model)
+        status = CTRF_FAIL(&cause, CTRF_ERROR_ARGUMENT, "a fit's '%s' is NULL",
+                           corpus ? "model" : "corpus");
     if (status == CTRF_OK)
         status = run_stages(&fit, corpus, &cause);
     status = ctrf_cluster_finish(&fit.cluster, status, &cause);
     free_fit(&fit);
-    if (status == CTRF_OK) {
+    if (status == CTRF_OK && model) {
         *model = fit.model;
         return CTRF_OK;
     }

@@ -78,7 +78,11 @@ static size_t band_of(uint64_t count) {
 
 /* Numbers the pairs roughly by count, so that the weights in most use share cache lines. */
 static ctrf_status_t keep_frequent(counter *c, ctrf_error_t *error) {
-    uint64_t least = ctrf_tally_threshold(c->shards, SHARDS, c->fit->settings->max_bigrams);
+    const ctrf_readout *readout = &c->fit->model->readout;
+    size_t room =
+        CTRF_MAX_MODEL_CELLS / readout->outputs.size - ctrf_first_pair_term(&readout->terms);
+    uint64_t least =
+        ctrf_tally_threshold(c->shards, SHARDS, CTRF_MIN(room, c->fit->settings->max_bigrams));
     least = CTRF_MAX(least, LEAST_COUNT);
     keys *bands = c->found;
     size_t kept = 0;

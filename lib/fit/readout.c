@@ -15,8 +15,8 @@ typedef struct {
     ctrf_fit *fit;
     ctrf_design design;
     size_t outputs, problems; /* a problem is a fold and an output, with the whole fold first */
-    ctrf_floats weights, alphas;
     double cost;
+    ctrf_doubles sums;
     ctrf_ids order; /* of the chunks in this pass */
     size_t slice;
 
@@ -48,12 +48,71 @@ static const ctrf_fold *fold_of(const ladder *l, size_t problem) {
     return &l->design.folds[l->design.fold_count - problem / l->outputs];
 }
 
+static float *weights_of(const ladder *l, size_t problem) {
+    return fold_of(l, problem)->weights.at + problem % l->outputs * l->design.columns;
+}
+
+/* Sums over a sample of a problem's training rows: their number, scores and squared scores. With
+ * classes, only the rows of the problem's own class count. */
+static ctrf_status_t sample_task(void *context, size_t problem, size_t worker,
+                                 ctrf_error_t *error) {
+    enum { SAMPLE_ROWS = 400 };
+    ladder *l = context;
+    const ctrf_fit *fit = l->fit;
+    const ctrf_fold *fold = fold_of(l, problem);
+    bool classes = fit->model->readout.task == CTRF_TASK_CLASSES;
+    double *sums = l->sums.at + 3 * problem;
+    for (size_t c = 0; c < CTRF_MIN(l->order.size, 4 * SLICE) && sums[0] < SAMPLE_ROWS; c++) {
+        ctrf_chunk chunk;
+        CTRF_TRY(ctrf_design_chunk(&l->design, l->order.size - 1 - c, worker, &chunk, error));
+        for (size_t d = chunk.first; d < chunk.end; d++) {
+            if ((d >= fold->first && d < fold->end) ||
+                (classes && fit->targets.at[d] != (float)(problem % l->outputs)))
+                continue;
+            ctrf_row row = ctrf_design_row(&l->design, fold, &chunk, d);
+            double score = ctrf_row_score(&row, weights_of(l, problem));
+            sums[0]++;
+            sums[1] += score;
+            sums[2] += score * score;
+        }
+    }
+    return CTRF_OK;
+}
+
+/* Scales the prior means so that, with no fitting at all, they spread the scores moderately; or
+ * with classes, so that they put a class's own documents on the right side of it. */
+static ctrf_status_t scale_prior_means(ladder *l, ctrf_error_t *error) {
+    ctrf_fit *fit = l->fit;
+    bool classes = fit->model->readout.task == CTRF_TASK_CLASSES;
+    CTRF_TRY(CTRF_ZEROED(l->sums, 3 * l->problems, error));
+    CTRF_TRY(ctrf_pool_run(&fit->pool, l->problems, sample_task, l, error));
+    CTRF_TRY(CTRF_CLUSTER_SUM(&fit->cluster, l->sums.at, l->sums.size, error));
+    for (size_t problem = 0; problem < l->problems; problem++) {
+        size_t first = classes ? problem - problem % l->outputs : problem;
+        double count = 1e-9, mean = 0, square = 0;
+        for (size_t pooled = first; pooled < first + (classes ? l->outputs : 1); pooled++) {
+            count += l->sums.at[3 * pooled];
+            mean += l->sums.at[3 * pooled + 1];
+            square += l->sums.at[3 * pooled + 2];
+        }
+        mean /= count;
+        double size = classes ? mean : sqrt(fmax(square / count - mean * mean, 0));
+        double wanted = !classes ? 0.5 : fit->margin ? 1.5 : 7;
+        float factor = (float)(wanted / fmax(size, 0.01)), *weights = weights_of(l, problem);
+        for (size_t column = 0; column < l->design.constant; column++)
+            weights[column] *= factor;
+        if (classes)
+            weights[l->design.constant] = fit->margin ? -1 : -3;
+    }
+    return CTRF_OK;
+}
+
 static ctrf_status_t solve_task(void *context, size_t problem, size_t worker, ctrf_error_t *error) {
     ladder *l = context;
     const ctrf_fit *fit = l->fit;
     const ctrf_fold *fold = fold_of(l, problem);
-    float *weights = l->weights.at + problem * l->design.columns;
-    float *alphas = l->alphas.at + problem * fit->documents;
+    float *weights = weights_of(l, problem);
+    float *alphas = fold->alphas.at + problem % l->outputs * fit->documents;
     for (size_t i = l->slice * SLICE; i < ctrf_task_end(l->slice, l->order.size, SLICE); i++) {
         ctrf_chunk chunk;
         CTRF_TRY(ctrf_design_chunk(&l->design, l->order.at[i], worker, &chunk, error));
@@ -75,7 +134,8 @@ static ctrf_status_t solve(ladder *l, size_t passes, ctrf_random *random, ctrf_e
         ctrf_random_order(random, l->order.at, l->order.size);
         for (l->slice = 0; l->slice * SLICE < l->order.size; l->slice++)
             CTRF_TRY(ctrf_pool_run(&l->fit->pool, l->problems, solve_task, l, error));
-        CTRF_TRY(ctrf_fit_average(l->fit, &l->weights, error));
+        for (size_t f = 0; f <= l->design.fold_count; f++)
+            CTRF_TRY(ctrf_fit_average(l->fit, &l->design.folds[f].weights, error));
     }
     return CTRF_OK;
 }
@@ -91,8 +151,7 @@ static ctrf_status_t score_task(void *context, size_t task, size_t worker, ctrf_
              d++) {
             ctrf_row row = ctrf_design_row(&l->design, fold, &chunk, d);
             float *scores = l->scores.at + d * (l->outputs + responses);
-            scores[problem % l->outputs] =
-                ctrf_row_score(&row, l->weights.at + problem * l->design.columns);
+            scores[problem % l->outputs] = ctrf_row_score(&row, weights_of(l, problem));
             memcpy(scores + l->outputs, l->fit->targets.at + d * responses,
                    responses * sizeof(float));
         }
@@ -121,7 +180,7 @@ static ctrf_status_t judge(ladder *l, double *loss, ctrf_error_t *error) {
 static double first_cost(const ctrf_fit *fit) {
     const ctrf_readout *readout = &fit->model->readout;
     bool classes = readout->task == CTRF_TASK_CLASSES;
-    double cost = fit->margin ? 0.07 : classes ? 4 : readout->bounded ? 0.7 : 0.15;
+    double cost = fit->margin ? 0.05 : classes ? 4 : readout->bounded ? 0.7 : 0.15;
     return 1 * (ctrf_readout_has_word_weights(readout) ? cost : cost / 8);
 }
 
@@ -129,7 +188,7 @@ static ctrf_status_t climb(ladder *l, ctrf_error_t *error) {
     ctrf_fit *fit = l->fit;
     double penalty = fit->settings->penalty, best_loss = INFINITY, best_cost = 0;
     /* Rows without words are short, and their columns overlap more. */
-    size_t passes = ctrf_readout_has_word_weights(&fit->model->readout) ? 2 : 4;
+    size_t passes = ctrf_readout_has_word_weights(&fit->model->readout) ? 1 : 4;
     passes += (size_t)ceil(log2((double)fit->cluster.size));
     ctrf_random random = ctrf_random_stream(fit->settings->seed, UINT32_MAX + (uint64_t)1);
     l->cost = penalty > 0 ? 1 / penalty : first_cost(fit);
@@ -145,8 +204,8 @@ static ctrf_status_t climb(ladder *l, ctrf_error_t *error) {
             best_loss = loss;
             best_cost = l->cost;
             l->best_weights.size = l->best_trial.size = 0;
-            CTRF_TRY(
-                CTRF_APPEND(l->best_weights, l->weights.at, l->outputs * l->design.columns, error));
+            CTRF_TRY(CTRF_APPEND(l->best_weights, weights_of(l, 0), l->outputs * l->design.columns,
+                                 error));
             CTRF_TRY(CTRF_APPEND(l->best_trial, l->trial.at, l->trial.size, error));
         }
         if (rising)
@@ -188,9 +247,10 @@ static void keep_terms(const ladder *l) {
     size_t first_pair = ctrf_first_pair_term(&readout->terms);
     for (size_t term = 1; term < design->terms; term++) {
         float *row = readout->term_rows.at + term * readout->term_width;
-        row[CTRF_TERM_SCALE] = sqrtf(variances[term]);
         if (ctrf_readout_has_polarity(readout))
-            row[CTRF_TERM_POLARITY] = ctrf_term_polarity(design, term, (ctrf_witness){0, 0}, 0);
+            row[CTRF_TERM_POLARITY] = ctrf_term_polarity(design, term, (ctrf_witness){0, 0, 0}, 0);
+        else
+            row[CTRF_TERM_SCALE] = sqrtf(variances[term]);
         for (size_t output = 0; output + CTRF_TERM_WEIGHTS < readout->term_width; output++) {
             const float *solved = l->best_weights.at + output * design->columns;
             float family = term < first_pair ? solved[ctrf_family_column(design, term)] : 0;
@@ -233,16 +293,18 @@ static ctrf_status_t fit_readout(ladder *l, ctrf_error_t *error) {
     ctrf_fit *fit = l->fit;
     if (ctrf_readout_has_word_weights(&fit->model->readout) && fit->settings->max_bigrams)
         CTRF_TRY(ctrf_fit_pairs(fit, error));
+    if (l->outputs * fit->model->readout.rows * fit->model->topics.count > CTRF_MAX_MODEL_CELLS)
+        return CTRF_FAIL(error, CTRF_ERROR_LIMIT,
+                         "outputs times features times topics pass the limit of %d",
+                         CTRF_MAX_MODEL_CELLS);
     plan_folds(fit, &l->design);
     CTRF_TRY(ctrf_design_build(&l->design, error));
     l->problems = (l->design.fold_count + 1) * l->outputs;
     CTRF_TRY(CTRF_NEW(l->calibrations, l->outputs, error));
-    CTRF_TRY(CTRF_ZEROED(l->weights, l->problems * l->design.columns, error));
-    CTRF_TRY(CTRF_ZEROED(l->alphas, l->problems * fit->documents, error));
     CTRF_TRY(CTRF_RESIZE(l->order, l->design.topic_cells.size, error));
+    if (ctrf_readout_has_word_weights(&fit->model->readout))
+        CTRF_TRY(scale_prior_means(l, error));
     CTRF_TRY(climb(l, error));
-    free(l->weights.at);
-    l->weights = (ctrf_floats){0};
     return keep_best(l, error);
 }
 
@@ -250,7 +312,7 @@ ctrf_status_t ctrf_fit_readout(ctrf_fit *fit, ctrf_error_t *error) {
     ladder l = {.fit = fit, .design.fit = fit, .outputs = fit->model->readout.outputs.size};
     ctrf_status_t status = fit_readout(&l, error);
     ctrf_design_free(&l.design);
-    CTRF_FREE_ALL(l.weights.at, l.alphas.at, l.order.at, l.scores.at, l.trial.at, l.best_trial.at,
+    CTRF_FREE_ALL(l.sums.at, l.order.at, l.scores.at, l.trial.at, l.best_trial.at,
                   l.best_weights.at, l.calibrations);
     return status;
 }

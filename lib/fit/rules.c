@@ -69,7 +69,7 @@ static ctrf_rule rule_for(const ctrf_fit *fit, size_t feature, const float *sums
     }
     if (kind == CTRF_FEATURE_TOKEN && explained_by_word(sums, sums + feature * ROW) > 0.4)
         return (ctrf_rule){
-            .variance = 0.02, .reach = 0.1, .most_variance = 0.02, .correlated = all};
+            .variance = 0.003, .reach = 0, .most_variance = 0.003, .correlated = all};
     return (ctrf_rule){.variance = 0.3, .reach = 5, .most_variance = 2, .correlated = all};
 }
 

@@ -5,9 +5,9 @@
 #include <math.h>
 
 enum { CELLS_PER_TASK = 16384 };
-/* A feature's rule counts for this many documents, which steadies rare features. */
-static const double RULE_DOCUMENTS = 10;
-static const double LEAST_VARIANCE = 1e-3;
+/* While sharpening, a word moves as if it were this much more frequent, so that rare words cannot
+ * learn their few documents' responses by heart. */
+#define STEADYING_COUNT ((float)100)
 
 void ctrf_statistics_free(ctrf_statistics *s) {
     for (size_t i = 0; i < s->weights.size; i++)
@@ -52,8 +52,9 @@ ctrf_status_t ctrf_statistics_open(ctrf_statistics *s, ctrf_error_t *error) {
     return CTRF_RESIZE(s->matrix, count * count, error);
 }
 
-ctrf_status_t ctrf_statistics_begin(ctrf_statistics *s, size_t tasks, size_t words,
+ctrf_status_t ctrf_statistics_begin(ctrf_statistics *s, size_t tasks, size_t words, bool sharpening,
                                     ctrf_error_t *error) {
+    s->sharpening = sharpening;
     s->unit = (float)fmin(0x1p30 / ((double)words + 1), 0x1p20);
     while (s->weights.size < tasks)
         CTRF_TRY(CTRF_PUSH(s->weights, (ctrf_floats){0}, error));
@@ -64,24 +65,72 @@ ctrf_status_t ctrf_statistics_begin(ctrf_statistics *s, size_t tasks, size_t wor
     return CTRF_OK;
 }
 
+static void count_words(ctrf_statistics *s, size_t worker, float sign) {
+    const ctrf_topics *topics = s->topics;
+    const ctrf_posterior *posterior = &s->fit->workers[worker].posterior;
+    topics->kernel->count_words(&posterior->objective, posterior->forest.node_of.at,
+                                posterior->forest.node_of.size, sign * s->unit,
+                                s->worker_counts.at + worker * topics->words * topics->stride);
+}
+
+/* Appends to a task's list an entry of zeros for each of the record's features. */
+static ctrf_status_t open_entries(ctrf_statistics *s, const ctrf_record *record, size_t task,
+                                  float **entries, ctrf_error_t *error) {
+    ctrf_floats *list = &s->weights.at[task];
+    size_t width = 1 + 2 * s->topics->count, first = list->size,
+           size = record->count.features * width;
+    CTRF_TRY(CTRF_RESIZE(*list, first + size, error));
+    *entries = memset(list->at + first, 0, size * sizeof(float));
+    for (size_t m = 0; m < record->count.features; m++)
+        (*entries)[m * width] = (float)record->features[m];
+    return CTRF_OK;
+}
+
 ctrf_status_t ctrf_statistics_add(ctrf_statistics *s, const ctrf_record *record, size_t task,
                                   size_t worker, ctrf_error_t *error) {
-    const ctrf_topics *topics = s->topics;
     const ctrf_objective *o = &s->fit->workers[worker].posterior.objective;
+    size_t count = s->topics->count;
+    float *entry;
     if (!record->count.sites)
         return CTRF_OK;
-    topics->kernel->count_words(o, (uint32_t)topics->words, s->unit,
-                                s->worker_counts.at + worker * topics->words * o->stride);
-    ctrf_floats *list = &s->weights.at[task];
-    size_t count = topics->count, size = list->size;
-    CTRF_TRY(CTRF_RESERVE(*list, size + o->features * (1 + 2 * count), error));
-    for (size_t m = 0; m < o->features; m++, size += 1 + 2 * count) {
-        list->at[size] = (float)record->features[m];
-        memcpy(list->at + size + 1, o->weights + m * o->stride, count * sizeof(float));
-        memcpy(list->at + size + 1 + count, o->weights + (o->features + m) * o->stride,
-               count * sizeof(float));
+    count_words(s, worker, 1);
+    CTRF_TRY(open_entries(s, record, task, &entry, error));
+    for (size_t m = 0; m < o->features; m++, entry += 1 + 2 * count) {
+        const float *lambda = o->weights + m * o->stride;
+        const float *variance = lambda + o->features * o->stride;
+        for (size_t k = 0; k < count; k++) {
+            entry[1 + k] = lambda[k];
+            entry[1 + count + k] = lambda[k] * lambda[k] + variance[k];
+        }
     }
-    list->size = size;
+    return CTRF_OK;
+}
+
+/* Adds each feature's counts by topic to its entry, times `sign`, and half its squared counts. */
+static void count_features(const ctrf_objective *o, float sign, float *entries) {
+    const ctrf_entry *entry = o->entries;
+    for (size_t set = 0; set < o->token_sets; set++) {
+        const float *counts = o->counts + 2 * set * o->stride;
+        for (; entry < o->entries + o->set_ends[set]; entry++) {
+            float *restrict sums = entries + entry->feature * (1 + 2 * o->topics) + 1;
+            for (size_t k = 0; entry->feature && k < o->topics; k++) {
+                sums[k] += sign * entry->value * counts[k];
+                sums[o->topics + k] += 0.5F * entry->value * entry->value * counts[k];
+            }
+        }
+    }
+}
+
+ctrf_status_t ctrf_statistics_add_pull(ctrf_statistics *s, const ctrf_record *record, size_t task,
+                                       size_t worker, const float *tilt, ctrf_error_t *error) {
+    ctrf_posterior *posterior = &s->fit->workers[worker].posterior;
+    float *entries;
+    CTRF_TRY(open_entries(s, record, task, &entries, error));
+    count_words(s, worker, -1);
+    count_features(&posterior->objective, -1, entries);
+    CTRF_TRY(ctrf_posterior_solve(posterior, 1, tilt, error));
+    count_words(s, worker, 1);
+    count_features(&posterior->objective, 1, entries);
     return CTRF_OK;
 }
 
@@ -114,18 +163,16 @@ static ctrf_status_t sum_weights(ctrf_statistics *s, ctrf_error_t *error) {
     size_t count = s->topics->count, width = 1 + 2 * count;
     for (const ctrf_floats *list = s->weights.at; list < s->weights.at + s->weights.size; list++) {
         for (size_t i = 0; i < list->size; i += width) {
-            const float *restrict lambda = list->at + i + 1, *restrict variance = lambda + count;
-            double *restrict sums = s->batch_sums.at + s->rules.at[(size_t)list->at[i]].offset;
+            const float *restrict entry = list->at + i;
+            double *restrict sums = s->batch_sums.at + s->rules.at[(size_t)entry[0]].offset;
             sums[0]++;
-            for (size_t k = 0; k < count; k++) {
-                sums[1 + k] += lambda[k];
-                sums[1 + count + k] += lambda[k] * lambda[k] + variance[k];
-            }
+            for (size_t j = 1; j < width; j++)
+                sums[j] += entry[j];
         }
     }
     for (size_t m = 0; m < s->rules.size; m++) {
         double *sums = s->batch_sums.at + s->rules.at[m].offset;
-        if (!s->rules.at[m].correlated || sums[0] == 0)
+        if (!s->rules.at[m].correlated || sums[0] == 0 || s->sharpening)
             continue;
         CTRF_TRY(CTRF_RESERVE(s->rows, (size_t)sums[0] * count, error));
         double *row = s->rows.at;
@@ -154,10 +201,18 @@ static ctrf_status_t blend_task(void *context, size_t task, size_t worker, ctrf_
         const float *batch = s->batch_counts.at + word * count;
         const float *emissions = topics->emissions.at + word * topics->stride;
         float shared = topics->background.at[word];
-        for (size_t k = 0; k < count; k++) {
-            counts[k] = keep * counts[k] + add * batch[k] * (emissions[k] - shared) / emissions[k];
-            totals[k] += counts[k];
+        if (s->sharpening) {
+            float frequency = s->fit->model->vocabulary.frequencies.at[word];
+            float rate = add * frequency / (frequency + STEADYING_COUNT);
+            for (size_t k = 0; k < count; k++)
+                counts[k] += CTRF_CLAMP(rate * batch[k], -0.5F * counts[k], counts[k] + 0.1F);
+        } else {
+            for (size_t k = 0; k < count; k++)
+                counts[k] =
+                    keep * counts[k] + add * batch[k] * (emissions[k] - shared) / emissions[k];
         }
+        for (size_t k = 0; k < count; k++)
+            totals[k] += counts[k];
     }
     for (size_t k = 0; k < count; k++)
         s->totals.at[(task + 1) * count + k] = totals[k];
@@ -223,79 +278,46 @@ ctrf_status_t ctrf_maximise_words(ctrf_statistics *s, ctrf_error_t *error) {
     return update_words(s, 1, 0, error);
 }
 
-/* The mean and covariance of one feature's weights over documents, within its rule. */
-static void estimate_prior(ctrf_statistics *s, size_t feature) {
-    const ctrf_rule *rule = &s->rules.at[feature];
-    size_t count = s->topics->count;
-    const double *sums = s->sums.at + rule->offset;
-    const double *weights = sums + 1, *squares = weights + count, *products = squares + count;
-    double documents = sums[0] + RULE_DOCUMENTS, inverse = sums[0] > 0 ? 1 / sums[0] : 0;
-    double shrink[CTRF_MAX_TOPICS];
-    float *covariance = s->topics->covariances.at + feature * count * count;
-    for (size_t k = 0; k < count; k++) {
-        double offset = (weights[k] - sums[0] * rule->mean) / documents;
-        s->topics->means.at[feature * count + k] =
-            (float)(rule->mean + CTRF_CLAMP(offset, -rule->reach, rule->reach));
-        double scatter = fmax(squares[k] - weights[k] * weights[k] * inverse, 0);
-        double variance = (scatter + RULE_DOCUMENTS * rule->variance) / documents + LEAST_VARIANCE;
-        shrink[k] = sqrt(fmin(1, rule->most_variance / variance));
-        covariance[k * count + k] = (float)(variance * shrink[k] * shrink[k]);
-        for (size_t j = 0; rule->correlated && j < k; j++) {
-            scatter = products[k * count + j] - weights[k] * weights[j] * inverse;
-            covariance[k * count + j] = covariance[j * count + k] =
-                (float)(scatter / documents * shrink[k] * shrink[j]);
-        }
-    }
-}
-
-static ctrf_status_t invert_prior(ctrf_statistics *s, size_t feature, ctrf_error_t *error) {
-    size_t count = s->topics->count;
-    const float *covariance = s->topics->covariances.at + feature * count * count;
-    float *precision = s->topics->precisions.at + feature * count * count;
-    double *log_determinant = &s->topics->log_determinants.at[feature];
-    if (!s->rules.at[feature].correlated) {
-        *log_determinant = 0;
-        for (size_t i = 0; i < count * count; i += count + 1) {
-            precision[i] = 1 / covariance[i];
-            *log_determinant += logf(covariance[i]);
-        }
-        return CTRF_OK;
-    }
-    for (size_t i = 0; i < count * count; i++)
-        s->matrix.at[i] = covariance[i];
-    if (!ctrf_invert(s->matrix.at, count, log_determinant))
-        return CTRF_FAIL(error, CTRF_ERROR_NUMERIC,
-                         "the covariance of feature '%.100s' is singular",
-                         ctrf_strings_get(&s->fit->model->vocabulary.feature_names, feature, NULL));
-    for (size_t k = 0; k < count; k++)
-        for (size_t j = 0; j <= k; j++)
-            precision[k * count + j] = precision[j * count + k] =
-                (float)s->matrix.at[k * count + j];
-    return CTRF_OK;
-}
-
-ctrf_status_t ctrf_maximise_priors(ctrf_statistics *s, ctrf_error_t *error) {
-    for (size_t feature = 0; feature < s->rules.size; feature++) {
-        estimate_prior(s, feature);
-        CTRF_TRY(invert_prior(s, feature, error));
-        ctrf_topics_derive_prior(s->topics, feature);
-        CTRF_TRY(ctrf_pool_report(&s->fit->pool, error));
-    }
-    return CTRF_OK;
-}
-
-ctrf_status_t ctrf_statistics_update(ctrf_statistics *s, double rate, ctrf_error_t *error) {
+ctrf_status_t ctrf_statistics_reduce(ctrf_statistics *s, ctrf_error_t *error) {
     ctrf_fit *fit = s->fit;
     CTRF_TRY(ctrf_pool_run(&fit->pool, word_tasks(s->topics), collect_task, s, error));
     CTRF_TRY(sum_weights(s, error));
     CTRF_TRY(CTRF_CLUSTER_SUM(&fit->cluster, s->batch_counts.at, s->batch_counts.size, error));
-    CTRF_TRY(CTRF_CLUSTER_SUM(&fit->cluster, s->batch_sums.at, s->batch_sums.size, error));
+    return CTRF_CLUSTER_SUM(&fit->cluster, s->batch_sums.at, s->batch_sums.size, error);
+}
+
+ctrf_status_t ctrf_statistics_blend(ctrf_statistics *s, double rate, ctrf_error_t *error) {
     if (s->batch_sums.at[CTRF_SUM_WORDS] == 0)
         return CTRF_OK;
-
     double add = rate * s->words / s->batch_sums.at[CTRF_SUM_WORDS];
     for (size_t i = 0; i < s->sums.size; i++)
         s->sums.at[i] = (1 - rate) * s->sums.at[i] + add * s->batch_sums.at[i];
     CTRF_TRY(update_words(s, 1 - rate, add, error));
     return ctrf_maximise_priors(s, error);
+}
+
+static void sharpen_means(ctrf_statistics *s, size_t feature, double rate) {
+    size_t count = s->topics->count;
+    const double *sums = s->batch_sums.at + s->rules.at[feature].offset;
+    const double *pulls = sums + 1, *sizes = pulls + count;
+    float *means = s->topics->means.at + feature * count;
+    double steadying = 0.0005 * s->batch_sums.at[CTRF_SUM_WORDS] / (double)count + 1;
+    /* A feature on many tokens moves all of them at once, and so needs a shorter step. */
+    double density = 0;
+    for (size_t k = 0; k < count; k++)
+        density += sizes[k] / s->batch_sums.at[CTRF_SUM_WORDS];
+    for (size_t k = 0; k < count; k++) {
+        double step = 10 * rate * pulls[k] / (sizes[k] + steadying) / (1 + 1000 * density);
+        means[k] = (float)CTRF_CLAMP(means[k] + CTRF_CLAMP(step, -0.5, 0.5), -8, 8);
+    }
+    ctrf_topics_derive_prior(s->topics, feature);
+}
+
+ctrf_status_t ctrf_statistics_sharpen(ctrf_statistics *s, double rate, ctrf_error_t *error) {
+    if (s->batch_sums.at[CTRF_SUM_WORDS] == 0)
+        return CTRF_OK;
+    for (size_t m = 1; m < s->rules.size; m++)
+        if (s->fit->model->vocabulary.features.at[m].kind != CTRF_FEATURE_LINK)
+            sharpen_means(s, m, rate);
+    return update_words(s, 1, rate * s->words / s->batch_sums.at[CTRF_SUM_WORDS], error);
 }

@@ -29,10 +29,12 @@ typedef struct {
     ctrf_doubles sums;
 
     /* Of the batch. */
+    bool sharpening;
     float unit; /* what one word counts for in the workers' integer counts */
     CTRF_VECTOR(int32_t) worker_counts;
     ctrf_floats batch_counts;
-    CTRF_VECTOR(ctrf_floats) weights; /* for each task: a feature's number, lambda and nu^2, ... */
+    CTRF_VECTOR(ctrf_floats)
+    weights; /* for each task: entries of a feature's number and 2 K addends */
     ctrf_doubles batch_sums, rows, matrix, totals;
     float keep, add;
 } ctrf_statistics;
@@ -44,15 +46,27 @@ ctrf_status_t ctrf_statistics_open(ctrf_statistics *statistics, ctrf_error_t *er
 
 /* Opens a batch of this many tasks and words on this rank. */
 ctrf_status_t ctrf_statistics_begin(ctrf_statistics *statistics, size_t tasks, size_t words,
-                                    ctrf_error_t *error);
+                                    bool sharpening, ctrf_error_t *error);
 
 /* Adds the document whose posterior the worker holds. */
 ctrf_status_t ctrf_statistics_add(ctrf_statistics *statistics, const ctrf_record *record,
                                   size_t task, size_t worker, ctrf_error_t *error);
 
-/* The one reduce step. The batch then takes the share `rate` of the running statistics, and the
- * parameters follow. */
-ctrf_status_t ctrf_statistics_update(ctrf_statistics *statistics, double rate, ctrf_error_t *error);
+/* For sharpening: adds only what `tilt` changes in the document's counts. That is the gradient of
+ * the response's loss in the logarithms of the word probabilities, and in the features' means. */
+ctrf_status_t ctrf_statistics_add_pull(ctrf_statistics *statistics, const ctrf_record *record,
+                                       size_t task, size_t worker, const float *tilt,
+                                       ctrf_error_t *error);
+
+/* The one reduce step: sums the batch over threads and ranks. */
+ctrf_status_t ctrf_statistics_reduce(ctrf_statistics *statistics, ctrf_error_t *error);
+
+/* The batch takes the share `rate` of the running statistics, and the parameters follow. */
+ctrf_status_t ctrf_statistics_blend(ctrf_statistics *statistics, double rate, ctrf_error_t *error);
+
+/* Or, if it holds pulls, the parameters take a step along them. */
+ctrf_status_t ctrf_statistics_sharpen(ctrf_statistics *statistics, double rate,
+                                      ctrf_error_t *error);
 
 /* The parameters from the running statistics alone. */
 ctrf_status_t ctrf_maximise_words(ctrf_statistics *statistics, ctrf_error_t *error);

@@ -114,7 +114,7 @@ ctrf_status_t ctrf_steering_fit(ctrf_steering *steering, ctrf_fit *fit, const ct
     for (size_t output = 0; output < outputs; output++) {
         const double *sums = steering->sums.at + 4 * output;
         double variance = fmax(sums[3] / fmax(sums[0], 1), 0.2);
-        steering->costs.at[output] = fit->settings->feedback * (fit->margin ? 5 : 1 / variance);
+        steering->costs.at[output] = fit->settings->feedback * (fit->margin ? 9 : 6 / variance);
     }
     return CTRF_OK;
 }

@@ -48,7 +48,11 @@ static ctrf_status_t list_candidates(chooser *c, const ctrf_tally *tally, uint64
             c->words.at[c->words.size++] = word;
     }
     qsort(c->words.at, c->words.size, sizeof *c->words.at, compare);
-    c->words.size = CTRF_MIN(c->words.size, c->fit->settings->max_words);
+    /* A word has two terms, and may bring a stem with two more. Half the room is left for pairs. */
+    const ctrf_readout *readout = &c->fit->model->readout;
+    size_t room = CTRF_MAX_MODEL_CELLS / 8 /
+                  (ctrf_readout_has_word_weights(readout) ? readout->outputs.size : 1);
+    c->words.size = CTRF_MIN(c->words.size, CTRF_MIN(room, c->fit->settings->max_words));
     return CTRF_OK;
 }
 

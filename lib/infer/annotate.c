@@ -1,9 +1,10 @@
 /* Writing out what the pipeline sees, as a corpus of tokens. */
-#include "base/float_mode.h"
+#include "base/pool.h"
 #include "model/model.h"
 
 typedef struct {
     const ctrf_pipeline *pipeline;
+    const ctrf_corpus_t *corpus;
     ctrf_corpus_t *annotated;
     ctrf_annotation annotation;
     ctrf_ids kept; /* the tokens that stay */
@@ -58,16 +59,29 @@ static ctrf_status_t write_feature(writer *w, const ctrf_feature_values *feature
                    : CTRF_OK;
 }
 
-static ctrf_status_t write_all(writer *w, const ctrf_corpus_t *corpus, ctrf_error_t *error) {
-    CTRF_TRY(ctrf_corpus_create(&w->annotated, error));
-    for (size_t document = 0; document < corpus->documents.size; document++) {
-        CTRF_TRY(ctrf_in_document(
-            ctrf_annotate(w->pipeline, corpus, document, &w->annotation, error), document, error));
-        CTRF_TRY(write_tokens(w, corpus->documents.at[document].raw, error));
-        for (size_t i = 0; i < w->annotation.features.size; i++)
-            CTRF_TRY(write_feature(w, &w->annotation.features.at[i], error));
-    }
+static ctrf_status_t write_document(void *context, size_t document, size_t worker,
+                                    ctrf_error_t *error) {
+    (void)worker;
+    writer *w = context;
+    CTRF_TRY(ctrf_in_document(
+        ctrf_annotate(w->pipeline, w->corpus, document, &w->annotation, error), document, error));
+    CTRF_TRY(write_tokens(w, w->corpus->documents.at[document].raw, error));
+    for (size_t i = 0; i < w->annotation.features.size; i++)
+        CTRF_TRY(write_feature(w, &w->annotation.features.at[i], error));
     return CTRF_OK;
+}
+
+/* A pool of one takes the documents in order. */
+static ctrf_status_t write_all(writer *w, const ctrf_options_t *options, const fenv_t *host,
+                               ctrf_error_t *error) {
+    CTRF_TRY(ctrf_corpus_create(&w->annotated, error));
+    ctrf_pool pool;
+    ctrf_status_t status = ctrf_pool_start(&pool, options, 1, host, error);
+    ctrf_pool_stage(&pool, "annotating", 0, 1);
+    if (status == CTRF_OK)
+        status = ctrf_pool_run(&pool, w->corpus->documents.size, write_document, w, error);
+    ctrf_pool_stop(&pool);
+    return status;
 }
 
 ctrf_status_t ctrf_corpus_annotate(const ctrf_corpus_t *corpus, const ctrf_model_t *model,
@@ -78,11 +92,11 @@ ctrf_status_t ctrf_corpus_annotate(const ctrf_corpus_t *corpus, const ctrf_model
     CTRF_TRY(ctrf_corpus_require_held(corpus, __func__, error));
     CTRF_OWN_FLOAT_MODE(host);
     ctrf_pipeline own = {0};
-    writer w = {.pipeline = model ? &model->pipeline : &own};
-    ctrf_status_t status =
-        model ? CTRF_OK : ctrf_pipeline_create(&own, ctrf_options_or_default(options), NULL, error);
+    writer w = {.pipeline = model ? &model->pipeline : &own, .corpus = corpus};
+    options = ctrf_options_or_default(options);
+    ctrf_status_t status = model ? CTRF_OK : ctrf_pipeline_create(&own, options, NULL, error);
     if (status == CTRF_OK)
-        status = write_all(&w, corpus, error);
+        status = write_all(&w, options, &host, error);
     if (status == CTRF_OK)
         *annotated = w.annotated;
     else

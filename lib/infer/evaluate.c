@@ -67,15 +67,15 @@ static ctrf_status_t add_classes(evaluation *e, ctrf_error_t *error) {
     return ctrf_figures_add(e->figures, "trivial_accuracy", -1, trivial / count, error);
 }
 
-static ctrf_status_t add_predictions(evaluation *e, const ctrf_options_t *options,
+static ctrf_status_t add_predictions(evaluation *e, ctrf_pool *pool, double interval,
                                      ctrf_error_t *error) {
     const ctrf_readout *readout = &e->model->readout;
     if (readout->task == CTRF_TASK_UNSUPERVISED)
         return CTRF_OK;
-    ctrf_options_t plain = *options;
-    plain.settings.detail = CTRF_DETAIL_NONE;
+    ctrf_pool_stage(pool, "predicting", 0, 0.5);
     CTRF_TRY(ctrf_result_create(&e->result, error));
-    CTRF_TRY(ctrf_infer(e->model, e->corpus, &plain, e->result, error));
+    CTRF_TRY(
+        ctrf_infer_on(pool, e->model, e->corpus, CTRF_DETAIL_NONE, interval, e->result, error));
     if (readout->task == CTRF_TASK_CLASSES)
         return add_classes(e, error);
     for (size_t output = 0; output < readout->outputs.size; output++)
@@ -169,6 +169,7 @@ static ctrf_status_t add_topics(evaluation *e, ctrf_pool *pool, size_t tasks, ct
     CTRF_TRY(CTRF_ZEROED(e->completions, tasks, error));
     CTRF_TRY(CTRF_ZEROED(e->examiners, pool->size, error));
     for (size_t i = 0; i < pool->size; i++) {
+        e->examiners.at[i].posterior = (ctrf_posterior){.pool = pool, .worker = i};
         CTRF_TRY(CTRF_ZEROED(e->examiners.at[i].seen_in, e->model->topics.words, error));
         CTRF_TRY(CTRF_ZEROED(e->examiners.at[i].together, topics * PAIRS, error));
     }
@@ -185,9 +186,10 @@ static ctrf_status_t evaluate(evaluation *e, const ctrf_options_t *options, cons
         return CTRF_FAIL(error, CTRF_ERROR_INPUT, "there are no documents to evaluate on");
     CTRF_TRY(CTRF_NEW(e->figures, 1, error));
     CTRF_TRY(ctrf_figures_add(e->figures, "documents", -1, (double)documents, error));
-    CTRF_TRY(add_predictions(e, options, error));
     ctrf_pool pool;
     ctrf_status_t status = ctrf_pool_start(&pool, options, tasks, host, error);
+    if (status == CTRF_OK)
+        status = add_predictions(e, &pool, options->settings.interval, error);
     if (status == CTRF_OK)
         status = add_topics(e, &pool, tasks, error);
     ctrf_pool_stop(&pool);

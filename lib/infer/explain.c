@@ -48,32 +48,60 @@ ctrf_status_t ctrf_explainer_read(ctrf_explainer *explainer, const ctrf_model_t 
     return CTRF_ZEROED(explainer->rates, explainer->reading.found.size * channels, error);
 }
 
+void ctrf_explainer_split_polarities(ctrf_explainer *explainer) {
+    const ctrf_found_term *found = explainer->reading.found.at;
+    size_t count = explainer->reading.found.size;
+    float *praise = explainer->rates.at, *blame = praise + count, squares = 0;
+    for (size_t i = 1; i < count; i++) {
+        float amount = found[i].emphasis * ctrf_saturation(&found[i]);
+        squares += amount * amount;
+    }
+    float norm = ctrf_term_norm(squares);
+    for (size_t i = 1; i < count; i++) {
+        float rate = norm * ctrf_saturation(&found[i]) * praise[i];
+        praise[i] = CTRF_MAX(rate, 0);
+        blame[i] = CTRF_MIN(rate, 0);
+    }
+}
+
 static void set_rates(ctrf_explainer *explainer, const ctrf_readout *readout) {
-    const ctrf_reading *reading = &explainer->reading;
-    size_t channels = explainer->channels;
+    const ctrf_found_term *found = explainer->reading.found.at;
+    size_t count = explainer->reading.found.size, width = readout->term_width;
+    float *restrict rates = explainer->rates.at;
+    if (ctrf_readout_has_polarity(readout)) {
+        for (size_t i = 1; i < count; i++)
+            rates[i] = readout->term_rows.at[found[i].term];
+        ctrf_explainer_split_polarities(explainer);
+        return;
+    }
     float squares = 0;
-    for (size_t i = 1; i < reading->found.size; i++) {
-        const ctrf_found_term *found = &reading->found.at[i];
-        const float *restrict row = readout->term_rows.at + found->term * readout->term_width;
-        float *restrict rates = explainer->rates.at + i * channels;
-        float saturation = ctrf_saturation(found);
-        float scaled = saturation * found->emphasis * row[CTRF_TERM_SCALE];
+    for (size_t i = 1; i < count; i++) {
+        const float *row = readout->term_rows.at + found[i].term * width;
+        float saturation = ctrf_saturation(&found[i]);
+        float scaled = saturation * found[i].emphasis * row[CTRF_TERM_SCALE];
         squares += scaled * scaled;
-        ctrf_split_polarity(saturation * row[CTRF_TERM_POLARITY], rates);
-        for (size_t c = CTRF_POLARITY_ROWS; c < channels; c++)
-            rates[c] = saturation * row[c];
+        rates[i] = saturation * row[CTRF_TERM_WEIGHTS];
+        for (size_t c = 1; c < explainer->channels; c++)
+            rates[c * count + i] = saturation * row[CTRF_TERM_WEIGHTS + c];
     }
     float norm = ctrf_term_norm(squares);
     for (size_t i = 0; i < explainer->rates.size; i++)
-        explainer->rates.at[i] *= norm;
+        rates[i] *= norm;
 }
 
-/* What a token adds to a channel. A pair counts for its second word. */
+/* What the pair that ends with a token adds to a channel. */
+static float pair_amount(const ctrf_explainer *explainer, size_t token, size_t channel) {
+    const ctrf_reading *reading = &explainer->reading;
+    return reading->emphases.at[token] *
+           explainer->rates.at[channel * reading->found.size + reading->pairs.at[token]];
+}
+
+/* The same of that pair and the token's own word together. */
 static float token_amount(const ctrf_explainer *explainer, size_t token, size_t channel) {
     const ctrf_reading *reading = &explainer->reading;
-    const float *rates = explainer->rates.at + channel;
-    return reading->emphases.at[token] * (rates[reading->words.at[token] * explainer->channels] +
-                                          rates[reading->pairs.at[token] * explainer->channels]);
+    const float *rates = explainer->rates.at + channel * reading->found.size;
+    return reading->emphases.at[token] *
+           (rates[reading->words.at[token]] + rates[reading->pairs.at[token]]);
 }
 
 ctrf_status_t ctrf_explainer_count(ctrf_explainer *explainer, const ctrf_record *record,
@@ -118,7 +146,9 @@ ctrf_status_t ctrf_explain(ctrf_explainer *explainer, const ctrf_model_t *model,
     memset(contributions, 0, readout->outputs.size * topics * sizeof *contributions);
     if (!record->count.known_words || !readout->outputs.size)
         return CTRF_OK;
-    CTRF_TRY(ctrf_explainer_read(explainer, model, record, readout->term_width, error));
+    size_t words = ctrf_readout_has_word_weights(readout) ? readout->outputs.size : 0;
+    CTRF_TRY(ctrf_explainer_read(explainer, model, record,
+                                 words + readout->rows - readout->feature_rows, error));
     if (readout->term_width)
         set_rates(explainer, readout);
     CTRF_TRY(ctrf_explainer_count(explainer, record, posterior, error));
@@ -135,8 +165,8 @@ ctrf_status_t ctrf_explain(ctrf_explainer *explainer, const ctrf_model_t *model,
         for (size_t row = readout->feature_rows; row < readout->rows; row++)
             add_products(sums, weights + row * topics,
                          channels + (row - readout->feature_rows) * stride, topics);
-        for (size_t k = 0; ctrf_readout_has_word_weights(readout) && k < topics; k++)
-            sums[k] += channels[(CTRF_TERM_WEIGHTS + output) * stride + k];
+        for (size_t k = 0; words && k < topics; k++)
+            sums[k] += channels[output * stride + k];
     }
     return CTRF_OK;
 }
@@ -182,6 +212,15 @@ static double site_contribution(const ctrf_model_t *model, const ctrf_record *re
     return sum / record->count.sites;
 }
 
+/* The share of a pair's weight that is shown on its first token: half, or all before punctuation.
+ */
+static float share_before(const uint32_t *tokens, size_t second) {
+    if (tokens[second] & CTRF_OPENS_SENTENCE)
+        return 0;
+    bool first_is_word = tokens[second - 1] & CTRF_IS_WORD, is_word = tokens[second] & CTRF_IS_WORD;
+    return first_is_word == is_word ? 0.5F : (float)first_is_word;
+}
+
 void ctrf_explain_tokens(const ctrf_explainer *explainer, const ctrf_model_t *model,
                          const ctrf_record *record, const ctrf_posterior *posterior,
                          float *contributions) {
@@ -202,8 +241,11 @@ void ctrf_explain_tokens(const ctrf_explainer *explainer, const ctrf_model_t *mo
             for (size_t row = readout->feature_rows; row < readout->rows; row++)
                 sum += token_amount(explainer, i, row - readout->feature_rows) *
                        weigh(weights + row * topics, phi, topics);
-            if (ctrf_readout_has_word_weights(readout))
-                sum += token_amount(explainer, i, CTRF_TERM_WEIGHTS + output);
+            if (ctrf_readout_has_word_weights(readout)) {
+                float handed = share_before(record->tokens, i) * pair_amount(explainer, i, output);
+                sum += token_amount(explainer, i, output) - handed;
+                contributions[(i - (i > 0)) * outputs + output] += handed;
+            }
             contributions[i * outputs + output] = (float)sum;
         }
     }

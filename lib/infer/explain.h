@@ -11,8 +11,8 @@ typedef struct {
     /* For each token, the site whose topics it takes: the nearest in its sentence. The number after
      * the last site stands for the whole document. */
     ctrf_ids owners;
-    /* The channels are praise, blame and each output's word weights. For each term found: what one
-     * unit of emphasis adds to each. */
+    /* The channels are each output's word weights, or else praise and blame. Each has a row of
+     * rates: what one unit of emphasis of each term found adds to it. */
     size_t channels;
     ctrf_floats rates;
     ctrf_floats owned; /* the same, summed over each site's tokens */
@@ -34,11 +34,9 @@ static inline float ctrf_term_norm(float squares) {
     return 1 / __builtin_sqrtf(squares + 1e-3F);
 }
 
-/* Into the channels of praise, which is positive, and blame, which is negative. */
-static inline void ctrf_split_polarity(float polarity, float *rates) {
-    rates[0] = 0.5F * (polarity + __builtin_fabsf(polarity));
-    rates[1] = polarity - rates[0];
-}
+/* From each found term's polarity, in the first row of the rates, to the rates of praise, which is
+ * positive, and of blame, which is negative. */
+void ctrf_explainer_split_polarities(ctrf_explainer *explainer);
 
 /* Writes outputs by K contributions. */
 ctrf_status_t ctrf_explain(ctrf_explainer *explainer, const ctrf_model_t *model,

@@ -48,37 +48,44 @@ static uint32_t merge_prefixes(ctrf_forest *forest, const ctrf_record *record) {
     return deepest;
 }
 
+static uint32_t whole_groups(uint32_t nodes) {
+    return (nodes + CTRF_GROUP - 1) / CTRF_GROUP * CTRF_GROUP;
+}
+
 /* A counting sort: leaves in `places` the first node of each depth. */
-static size_t find_places(ctrf_forest *forest, size_t sites) {
+static size_t find_places(ctrf_forest *forest) {
     uint32_t *places = forest->places.at;
     for (size_t i = 0; i < forest->prefixes.size; i++)
         places[forest->prefixes.at[i].depth] +=
             forest->prefixes.at[i].through + (forest->prefixes.at[i].through > 0);
-    forest->roots = sites ? places[0] : 0;
+    forest->roots = whole_groups(places[0]);
     uint32_t nodes = 0;
     for (size_t depth = 0; depth < forest->places.size; depth++) {
         uint32_t here = places[depth];
         places[depth] = nodes;
-        nodes += here;
+        nodes += whole_groups(here);
     }
     return nodes;
 }
 
-ctrf_status_t ctrf_forest_build(ctrf_forest *forest, const ctrf_record *record, uint32_t ones,
-                                ctrf_error_t *error) {
+ctrf_status_t ctrf_forest_build(ctrf_forest *forest, const ctrf_record *record,
+                                const ctrf_topics *topics, ctrf_error_t *error) {
     size_t sites = record->count.sites;
-    uint32_t before_links = record->count.token_sets - 1;
+    uint32_t before_links = record->count.token_sets - 1, stride = (uint32_t)topics->stride;
+    uint32_t ones = (uint32_t)topics->words * stride;
     CTRF_TRY(CTRF_RESERVE(forest->prefixes, record->count.token_sets + sites, error));
     CTRF_TRY(CTRF_RESIZE(forest->node_of, sites, error));
     size_t depths = merge_prefixes(forest, record) + (size_t)1;
     CTRF_TRY(CTRF_ZEROED(forest->places, depths, error));
-    size_t count = find_places(forest, sites);
+    size_t count = find_places(forest);
     CTRF_TRY(CTRF_RESIZE(forest->nodes, count, error));
-    CTRF_TRY(CTRF_RESIZE(forest->ends, count, error));
+    CTRF_TRY(CTRF_ZEROED(forest->ends, count, error));
     CTRF_TRY(CTRF_ZEROED(forest->through, count + WIDEST_VECTOR, error));
     CTRF_TRY(CTRF_ZEROED(forest->set_sizes, record->count.token_sets, error));
     ctrf_node *nodes = forest->nodes.at;
     float *ends = forest->ends.at, *through = forest->through.at;
+    for (size_t n = 0; n < count; n++)
+        nodes[n] = (ctrf_node){ones, stride, (2 * record->count.sets - 1) * stride, 0};
 
     for (size_t i = 0; i < forest->prefixes.size; i++) {
         ctrf_prefix *prefix = &forest->prefixes.at[i];
@@ -87,8 +94,8 @@ ctrf_status_t ctrf_forest_build(ctrf_forest *forest, const ctrf_record *record, 
         uint32_t n = prefix->place = forest->places.at[prefix->depth]++;
         uint32_t parent = forest->prefixes.at[prefix->parent].place;
         float chains = (float)prefix->through;
-        nodes[n] =
-            (ctrf_node){ones, 2 * prefix->set + 1, 2 * (before_links + prefix->link) + 1, parent};
+        nodes[n] = (ctrf_node){ones, (2 * prefix->set + 1) * stride,
+                               (2 * (before_links + prefix->link) + 1) * stride, parent};
         ends[n] = chains;
         through[n] = -chains;
         forest->set_sizes.at[prefix->set] += chains;
@@ -100,7 +107,10 @@ ctrf_status_t ctrf_forest_build(ctrf_forest *forest, const ctrf_record *record, 
     for (size_t t = 0; t < sites; t++) {
         ctrf_site site = record->sites[t];
         uint32_t n = forest->places.at[forest->node_of.at[t]]++;
-        nodes[n] = (ctrf_node){site.word, 2 * site.set, 2 * (before_links + site.link), previous};
+        nodes[n] = (ctrf_node){site.word * stride, 2 * site.set * stride,
+                               2 * (before_links + site.link) * stride, previous};
+        __builtin_prefetch(topics->emissions.at + nodes[n].emission);
+        __builtin_prefetch(topics->emissions.at + nodes[n].emission + stride - 1);
         ends[n] = (float)(t + 1 == sites || !record->sites[t + 1].link);
         through[n] = 1;
         previous = forest->node_of.at[t] = n;

@@ -3,6 +3,7 @@
 #define CTRF_INFER_FOREST_H
 
 #include "corpus/record.h"
+#include "model/topics.h"
 
 /* A node of the prior chains, before sorting. */
 typedef struct {
@@ -23,8 +24,7 @@ typedef struct {
 
 void ctrf_forest_free(ctrf_forest *forest);
 
-/* `ones` is the emissions' row of ones. */
-ctrf_status_t ctrf_forest_build(ctrf_forest *forest, const ctrf_record *record, uint32_t ones,
-                                ctrf_error_t *error);
+ctrf_status_t ctrf_forest_build(ctrf_forest *forest, const ctrf_record *record,
+                                const ctrf_topics *topics, ctrf_error_t *error);
 
 #endif

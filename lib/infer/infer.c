@@ -69,7 +69,7 @@ static ctrf_status_t infer_document(const batch *job, size_t document, size_t wo
     if (status == CTRF_OK)
         status = score(job, document, desk, error);
     result->statuses.at[document] = status;
-    if (status == CTRF_OK || status == CTRF_ERROR_MEMORY)
+    if (status == CTRF_OK || status == CTRF_ERROR_MEMORY || status == CTRF_ERROR_CANCELLED)
         return status;
 
     /* The fault is this document's alone, so it is scored as an empty one. */
@@ -87,6 +87,21 @@ static ctrf_status_t infer_task(void *context, size_t task, size_t worker, ctrf_
     return CTRF_OK;
 }
 
+static size_t task_size(const ctrf_model_t *model, const ctrf_corpus_t *corpus) {
+    return ctrf_documents_per_task(ctrf_corpus_mean_tokens(corpus), model->topics.count);
+}
+
+ctrf_status_t ctrf_infer_on(ctrf_pool *pool, const ctrf_model_t *model, const ctrf_corpus_t *corpus,
+                            size_t detail, double interval, ctrf_result_t *result,
+                            ctrf_error_t *error) {
+    size_t size = corpus->documents.size;
+    batch job = {model, corpus, interval, task_size(model, corpus), result};
+    CTRF_TRY(ctrf_result_prepare(result, model, size, detail, pool, error));
+    CTRF_TRY(ctrf_pool_run(pool, ctrf_task_count(size, job.each), infer_task, &job, error));
+    result->size = size;
+    return CTRF_OK;
+}
+
 ctrf_status_t ctrf_infer(const ctrf_model_t *model, const ctrf_corpus_t *corpus,
                          const ctrf_options_t *options, ctrf_result_t *result,
                          ctrf_error_t *error) {
@@ -96,22 +111,13 @@ ctrf_status_t ctrf_infer(const ctrf_model_t *model, const ctrf_corpus_t *corpus,
     CTRF_TRY(ctrf_corpus_require_held(corpus, __func__, error));
     CTRF_OWN_FLOAT_MODE(host);
     options = ctrf_options_or_default(options);
-    size_t size = corpus->documents.size;
-    batch job = {model, corpus, options->settings.interval,
-                 ctrf_documents_per_task(ctrf_corpus_mean_tokens(corpus), model->topics.count),
-                 result};
-    size_t tasks = ctrf_task_count(size, job.each);
-
+    size_t tasks = ctrf_task_count(corpus->documents.size, task_size(model, corpus));
     ctrf_pool pool;
     ctrf_status_t status = ctrf_pool_start(&pool, options, tasks, &host, error);
+    ctrf_pool_stage(&pool, "predicting", 0, 1);
     if (status == CTRF_OK)
-        status =
-            ctrf_result_prepare(result, model, size, options->settings.detail, pool.size, error);
-    if (status == CTRF_OK) {
-        ctrf_pool_stage(&pool, "predicting", 0, 1);
-        status = ctrf_pool_run(&pool, tasks, infer_task, &job, error);
-    }
+        status = ctrf_infer_on(&pool, model, corpus, options->settings.detail,
+                               options->settings.interval, result, error);
     ctrf_pool_stop(&pool);
-    result->size = status == CTRF_OK ? size : 0;
     return status;
 }

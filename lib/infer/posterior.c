@@ -28,7 +28,7 @@ static ctrf_status_t lay_out(ctrf_posterior *posterior, const ctrf_record *recor
     size_t stride = topics->stride, features = record->count.features;
     size_t sets = record->count.sets, nodes = forest->nodes.size;
     CTRF_TRY(CTRF_RESERVE(posterior->rows,
-                          (4 * features + 4 * sets + 2 * nodes + 2) * stride + nodes, error));
+                          (4 * features + 4 * sets + 2 * nodes + 2) * stride + 2 * nodes, error));
     ctrf_objective *o = &posterior->objective;
     *o = (ctrf_objective){.topics = topics->count,
                           .stride = stride,
@@ -54,6 +54,7 @@ static ctrf_status_t lay_out(ctrf_posterior *posterior, const ctrf_record *recor
     o->marginals = o->forward + nodes * stride;
     posterior->shares = o->marginals + nodes * stride;
     o->reciprocals = posterior->shares + stride;
+    o->carries = o->reciprocals + nodes + stride;
     return CTRF_OK;
 }
 
@@ -89,7 +90,7 @@ ctrf_status_t ctrf_posterior_begin(ctrf_posterior *posterior, const ctrf_topics 
     size_t sites = record->count.sites, features = record->count.features;
     CTRF_TRY(ctrf_check_cells(sites, topics->count, error));
     posterior->topics = topics;
-    CTRF_TRY(ctrf_forest_build(&posterior->forest, record, (uint32_t)topics->words, error));
+    CTRF_TRY(ctrf_forest_build(&posterior->forest, record, topics, error));
     CTRF_TRY(CTRF_RESIZE(posterior->priors, features, error));
     CTRF_TRY(CTRF_RESIZE(posterior->x, 2 * features * topics->stride, error));
     CTRF_TRY(lay_out(posterior, record, error));
@@ -101,8 +102,17 @@ ctrf_status_t ctrf_posterior_begin(ctrf_posterior *posterior, const ctrf_topics 
     return CTRF_OK;
 }
 
+static bool is_cancelled(const ctrf_posterior *posterior, ctrf_error_t *error) {
+    enum { LONG_DOCUMENT = 1 << 16 };
+    return posterior->pool &&
+           posterior->objective.nodes * posterior->objective.stride > LONG_DOCUMENT &&
+           ctrf_pool_check(posterior->pool, posterior->worker, error) != CTRF_OK;
+}
+
 static double evaluate(void *context, const double *x, double *gradient) {
     const ctrf_posterior *posterior = context;
+    if (is_cancelled(posterior, NULL))
+        return NAN;
     return posterior->topics->kernel->evaluate(&posterior->objective, x, gradient);
 }
 
@@ -120,6 +130,8 @@ ctrf_status_t ctrf_posterior_solve(ctrf_posterior *posterior, size_t evaluations
                                  .tolerance = LEAST_GAIN};
     CTRF_TRY(ctrf_minimise(&posterior->lbfgs, &problem, posterior->x.at, &posterior->value, error));
     posterior->value = -posterior->value;
+    if (is_cancelled(posterior, error))
+        return CTRF_ERROR_CANCELLED;
     if (!isfinite(posterior->value))
         return CTRF_FAIL(error, CTRF_ERROR_NUMERIC, "its objective is not finite");
     if (!o->nodes)

@@ -2,12 +2,15 @@
 #ifndef CTRF_INFER_POSTERIOR_H
 #define CTRF_INFER_POSTERIOR_H
 
+#include "base/pool.h"
 #include "infer/forest.h"
 #include "math/lbfgs.h"
 #include "model/topics.h"
 
 /* Reusable. All zeros is empty. */
 typedef struct {
+    ctrf_pool *pool; /* if not NULL, a long document can be cancelled through it */
+    size_t worker;
     const ctrf_topics *topics;
     ctrf_forest forest;
     CTRF_VECTOR(ctrf_prior) priors;

@@ -30,7 +30,7 @@ void ctrf_result_free(ctrf_result_t *result) {
 }
 
 ctrf_status_t ctrf_result_prepare(ctrf_result_t *result, const ctrf_model_t *model, size_t size,
-                                  size_t detail, size_t workers, ctrf_error_t *error) {
+                                  size_t detail, ctrf_pool *pool, ctrf_error_t *error) {
     size_t topics = result->topics = model->topics.count;
     size_t outputs = result->outputs = model->readout.outputs.size;
     result->features = model->topics.features;
@@ -49,10 +49,12 @@ ctrf_status_t ctrf_result_prepare(ctrf_result_t *result, const ctrf_model_t *mod
     CTRF_TRY(CTRF_RESERVE(result->whereabouts, size, error));
     if (detail == CTRF_DETAIL_FULL)
         CTRF_TRY(CTRF_RESERVE(result->feature_weights, size * result->features * topics, error));
-    while (result->desks.size < workers)
+    while (result->desks.size < pool->size)
         CTRF_TRY(CTRF_PUSH(result->desks, (ctrf_desk){0}, error));
-    for (size_t i = 0; i < workers; i++) {
+    for (size_t i = 0; i < pool->size; i++) {
         ctrf_desk *desk = &result->desks.at[i];
+        desk->posterior.pool = pool;
+        desk->posterior.worker = i;
         desk->messages.size = desk->token_topics.size = desk->sentence_topics.size = 0;
     }
     return CTRF_OK;

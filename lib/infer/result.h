@@ -35,9 +35,15 @@ struct ctrf_result {
     CTRF_VECTOR(ctrf_desk) desks;
 };
 
-/* Sizes the arrays for `size` documents and empties `workers` desks; the result stays empty. */
+/* Sizes the arrays for `size` documents and empties a desk for each worker; the result stays empty.
+ */
 ctrf_status_t ctrf_result_prepare(ctrf_result_t *result, const ctrf_model_t *model, size_t size,
-                                  size_t detail, size_t workers, ctrf_error_t *error);
+                                  size_t detail, ctrf_pool *pool, ctrf_error_t *error);
+
+/* ctrf_infer, on threads that are already running. */
+ctrf_status_t ctrf_infer_on(ctrf_pool *pool, const ctrf_model_t *model, const ctrf_corpus_t *corpus,
+                            size_t detail, double interval, ctrf_result_t *result,
+                            ctrf_error_t *error);
 
 /* Adds the tokens and sentences of the document that the desk has just explained. */
 ctrf_status_t ctrf_result_add_detail(ctrf_result_t *result, size_t document, ctrf_desk *desk,

@@ -20,53 +20,63 @@ INLINE vec *row(const float *rows, size_t index, size_t width) {
     return (vec *)rows + index * width;
 }
 
-INLINE void step_forward(const ctrf_objective *o, size_t n, bool linked, size_t width) {
-    ctrf_node node = o->node[n];
-    const vec *emission = row(o->emissions, node.word, width);
-    const vec *potential = row(o->potentials, node.set, width);
-    const vec *g = row(o->potentials, node.link, width);
-    const vec *parent = row(o->forward, node.parent, width);
-    vec a[MAX_WIDTH];
-    vec sum = splat(-0.0F); /* adding to -0 is free */
-    for (size_t v = 0; v < width; v++) {
-        a[v] = emission[v] * potential[v];
-        if (linked)
-            a[v] *= parent[v] * g[v] + 1;
-        sum += a[v];
-    }
-    vec reciprocal = 1 / total(sum);
-    vec ends = splat(o->ends[n]);
-    o->reciprocals[n] = reciprocal[0];
-    for (size_t v = 0; v < width; v++) {
-        row(o->forward, n, width)[v] = a[v] * reciprocal;
-        row(o->marginals, n, width)[v] = ends;
-    }
+INLINE vec *at(const float *rows, uint32_t offset) {
+    return (vec *)(rows + offset);
 }
 
-/* Turns B[n], which waits in the node's row of marginals, into the marginals. */
-INLINE void step_backward(const ctrf_objective *o, size_t n, bool linked, size_t width) {
-    ctrf_node node = o->node[n];
-    const vec *emission = row(o->emissions, node.word, width);
-    const vec *potential = row(o->potentials, node.set, width);
-    vec reciprocal = splat(o->reciprocals[n]);
-    vec u[MAX_WIDTH];
-    vec sum = splat(-0.0F);
-    for (size_t v = 0; v < width; v++) {
-        vec b = row(o->marginals, n, width)[v];
-        vec marginal = row(o->forward, n, width)[v] * b;
-        row(o->marginals, n, width)[v] = marginal;
-        row(o->counts, node.set, width)[v] += marginal;
-        u[v] = emission[v] * potential[v] * reciprocal * b;
-        sum += u[v];
+/* Keeps c A[n] and 1 / c, so that nothing waits for the division until the next depth. */
+INLINE void step_forward(const ctrf_objective *o, size_t first, bool linked, size_t width) {
+    vec sums[CTRF_GROUP];
+#pragma GCC unroll 4
+    for (size_t i = 0; i < CTRF_GROUP; i++) {
+        const ctrf_node *node = &o->node[first + i];
+        const vec *emission = at(o->emissions, node->emission);
+        const vec *potential = at(o->potentials, node->set), *g = at(o->potentials, node->link);
+        const vec *parent = row(o->forward, node->parent, width);
+        float parent_reciprocal = linked ? o->reciprocals[node->parent] : 0;
+        sums[i] = splat(-0.0F); /* adding to -0 is free */
+        for (size_t v = 0; v < width; v++) {
+            vec a = emission[v] * potential[v];
+            if (linked)
+                a += a * g[v] * parent[v] * parent_reciprocal;
+            row(o->forward, first + i, width)[v] = a;
+            row(o->marginals, first + i, width)[v] = splat(0);
+            sums[i] += a;
+        }
+    }
+    *(quad *)(o->reciprocals + first) = 1 / totals(sums);
+    *(quad *)(o->carries + first) = *(const quad *)(o->ends + first);
+}
+
+/* B[n] waits in the node's row of marginals, less its carry; this turns it into the marginals. */
+INLINE void step_backward(const ctrf_objective *o, size_t first, bool linked, size_t width) {
+    vec sums[CTRF_GROUP];
+#pragma GCC unroll 4
+    for (size_t i = 0; i < CTRF_GROUP; i++) {
+        size_t n = first + i;
+        ctrf_node node = o->node[n];
+        float reciprocal = o->reciprocals[n], carry = o->carries[n];
+        float parent_reciprocal = o->reciprocals[node.parent];
+        sums[i] = splat(-0.0F);
+        for (size_t v = 0; v < width; v++) {
+            vec b = (row(o->marginals, n, width)[v] + carry) * reciprocal;
+            vec marginal = row(o->forward, n, width)[v] * b;
+            row(o->marginals, n, width)[v] = marginal;
+            at(o->counts, node.set)[v] += marginal;
+            if (!linked)
+                continue;
+            vec u = at(o->emissions, node.emission)[v] * at(o->potentials, node.set)[v] * b;
+            sums[i] += u;
+            row(o->marginals, node.parent, width)[v] += at(o->potentials, node.link)[v] * u;
+            at(o->counts, node.link)[v] +=
+                row(o->forward, node.parent, width)[v] * parent_reciprocal * u;
+        }
     }
     if (!linked)
         return;
-    sum = total(sum);
-    const vec *g = row(o->potentials, node.link, width);
-    for (size_t v = 0; v < width; v++) {
-        row(o->marginals, node.parent, width)[v] += g[v] * u[v] + sum;
-        row(o->counts, node.link, width)[v] += row(o->forward, node.parent, width)[v] * u[v];
-    }
+    quad carried = totals(sums);
+    for (size_t i = 0; i < CTRF_GROUP; i++)
+        o->carries[o->node[first + i].parent] += carried[i];
 }
 
 /* Fills the marginals and counts, and returns log Z of the posterior chains less the prior's. */
@@ -76,13 +86,13 @@ INLINE double sweep(const ctrf_objective *shared, size_t width) {
     for (size_t i = 0; i < 2 * o->sets * width; i++)
         row(o->counts, 0, width)[i] = splat(0);
 
-    for (size_t n = 0; n < o->roots; n++)
+    for (size_t n = 0; n < o->roots; n += CTRF_GROUP)
         step_forward(o, n, false, width);
-    for (size_t n = o->roots; n < o->nodes; n++)
+    for (size_t n = o->roots; n < o->nodes; n += CTRF_GROUP)
         step_forward(o, n, true, width);
-    for (size_t n = o->nodes; n-- > o->roots;)
-        step_backward(o, n, true, width);
-    for (size_t n = 0; n < o->roots; n++)
+    for (size_t n = o->nodes; n > o->roots; n -= CTRF_GROUP)
+        step_backward(o, n - CTRF_GROUP, true, width);
+    for (size_t n = 0; n < o->roots; n += CTRF_GROUP)
         step_backward(o, n, false, width);
     for (size_t i = 2 * o->token_sets * width; i < 2 * o->sets * width; i++)
         row(o->counts, 0, width)[i] *= row(o->potentials, 0, width)[i] + 1;

@@ -10,13 +10,16 @@
 #include <stdint.h>
 
 /* A position in a chain. A document's posterior and prior chains make one forest, in which prior
- * chains that begin alike share their nodes. Nodes are sorted by depth, so that neighbours in
- * memory never wait for each other's sums and divisions. */
+ * chains that begin alike share their nodes. Nodes are sorted by depth and come in groups of one
+ * depth, whose members share one horizontal sum and one division. Blank nodes, at which no chain
+ * ends, fill the groups. */
+enum { CTRF_GROUP = 4 };
+
 typedef struct {
-    uint32_t word;   /* a row of the emissions; a prior node has the row of ones */
-    uint32_t set;    /* a row of the potentials, for the token */
-    uint32_t link;   /* and for the link to the parent */
-    uint32_t parent; /* an earlier node */
+    /* Where rows begin, in floats. */
+    uint32_t emission;  /* a prior node has the row of ones */
+    uint32_t set, link; /* in the potentials: for the token, and for the link to the parent */
+    uint32_t parent;    /* the number of a node in an earlier group */
 } ctrf_node;
 
 /* A feature's value in a set. Tokens, or links, with the same values share one set. */
@@ -61,6 +64,7 @@ typedef struct {
     float *forward;     /* a row for each node */
     float *marginals;   /* likewise: at a posterior node, the token's topic posterior */
     float *reciprocals; /* one over each node's normaliser */
+    float *carries;     /* the part of each backward vector that all topics share */
     float *scale;       /* for each variable, one over an estimate of the curvature */
 } ctrf_objective;
 
@@ -80,10 +84,10 @@ typedef struct {
     /* result = the natural logarithm of 1 / x, for positive x. */
     void (*log_reciprocal)(float *result, const float *x, size_t count);
 
-    /* Adds `unit` times each posterior node's marginals, rounded, to its word's row. Integer sums
+    /* Adds `unit` times each listed node's marginals, rounded, to its word's row. Integer sums
      * are the same in any order, and so for any number of threads. */
-    void (*count_words)(const ctrf_objective *objective, uint32_t words, float unit,
-                        int32_t *counts);
+    void (*count_words)(const ctrf_objective *objective, const uint32_t *nodes, size_t count,
+                        float unit, int32_t *counts);
 } ctrf_kernel;
 
 /* The widest kernel that this processor runs, or the one that $CTRF_KERNEL names if it runs it. */

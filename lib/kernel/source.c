@@ -59,14 +59,19 @@ static void log_reciprocal(float *result, const float *x, size_t count) {
         *row(result, i, 1) = -logarithm(*row(x, i, 1));
 }
 
-static void count_words(const ctrf_objective *o, uint32_t words, float unit, int32_t *counts) {
+static void count_words(const ctrf_objective *o, const uint32_t *nodes, size_t count, float unit,
+                        int32_t *counts) {
     size_t width = o->stride / LANES;
-    for (size_t n = 0; n < o->nodes; n++) {
-        if (o->node[n].word == words)
-            continue;
-        ivec *sum = (ivec *)counts + o->node[n].word * width;
+    const ctrf_node *node = o->node;
+    const float *marginals = o->marginals;
+    float half = unit > 0 ? 0.5F : -0.5F;
+    for (size_t i = 0; i < count; i++)
+        __builtin_prefetch(counts + node[nodes[i]].emission, 1);
+    for (size_t i = 0; i < count; i++) {
+        ivec *sum = (ivec *)(counts + node[nodes[i]].emission);
+        const vec *marginal = row(marginals, nodes[i], width);
         for (size_t v = 0; v < width; v++)
-            sum[v] += __builtin_convertvector(row(o->marginals, n, width)[v] * unit + 0.5F, ivec);
+            sum[v] += __builtin_convertvector(marginal[v] * unit + half, ivec);
     }
 }
 

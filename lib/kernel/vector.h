@@ -28,24 +28,52 @@ INLINE vec smaller(vec a, vec b) {
     return choose(a < b, a, b);
 }
 
-/* The vector with each lane i moved to lane i ^ distance. */
-#define PAIR(i, d) (i) ^ (d), ((i) + 1) ^ (d), ((i) + 2) ^ (d), ((i) + 3) ^ (d)
+/* Shuffles with one pattern, QUAD(first lane), in every four lanes. */
 #if CTRF_LANES == 4
-#define SWAPPED(v, d) __builtin_shufflevector(v, v, PAIR(0, d))
+#define SHUFFLE(a, b, QUAD) __builtin_shufflevector(a, b, QUAD(0))
 #elif CTRF_LANES == 8
-#define SWAPPED(v, d) __builtin_shufflevector(v, v, PAIR(0, d), PAIR(4, d))
+#define SHUFFLE(a, b, QUAD) __builtin_shufflevector(a, b, QUAD(0), QUAD(4))
 #else
-#define SWAPPED(v, d) __builtin_shufflevector(v, v, PAIR(0, d), PAIR(4, d), PAIR(8, d), PAIR(12, d))
+#define SHUFFLE(a, b, QUAD) __builtin_shufflevector(a, b, QUAD(0), QUAD(4), QUAD(8), QUAD(12))
 #endif
+#define FLIP(i, distance)                                                                          \
+    (i) ^ (distance), ((i) + 1) ^ (distance), ((i) + 2) ^ (distance), ((i) + 3) ^ (distance)
+#define FLIP1(i) FLIP(i, 1)
+#define FLIP2(i) FLIP(i, 2)
+#define FLIP4(i) FLIP(i, 4)
+#define FLIP8(i) FLIP(i, 8)
+#define ZIP_LOW(i) (i), (i) + CTRF_LANES, (i) + 1, (i) + 1 + CTRF_LANES
+#define ZIP_HIGH(i) ZIP_LOW((i) + 2)
+#define JOIN_LOW(i) (i), (i) + 1, (i) + CTRF_LANES, (i) + 1 + CTRF_LANES
+#define JOIN_HIGH(i) JOIN_LOW((i) + 2)
 
-/* The sum of the lanes, in every lane. */
-INLINE vec total(vec v) {
+/* The vector with each lane i moved to lane i ^ distance. */
+#define SWAPPED(v, distance) SHUFFLE(v, v, FLIP##distance)
+
+/* Adds up every four lanes. */
+INLINE vec fold_quads(vec v) {
 #if CTRF_LANES > 8
     v += SWAPPED(v, 8);
 #endif
 #if CTRF_LANES > 4
     v += SWAPPED(v, 4);
 #endif
+    return v;
+}
+
+typedef VECTOR_OF(float, 4) quad;
+
+/* The sums of the lanes of four vectors. */
+INLINE quad totals(const vec v[4]) {
+    vec first = SHUFFLE(v[0], v[1], ZIP_LOW) + SHUFFLE(v[0], v[1], ZIP_HIGH);
+    vec second = SHUFFLE(v[2], v[3], ZIP_LOW) + SHUFFLE(v[2], v[3], ZIP_HIGH);
+    vec sums = fold_quads(SHUFFLE(first, second, JOIN_LOW) + SHUFFLE(first, second, JOIN_HIGH));
+    return __builtin_shufflevector(sums, sums, 0, 1, 2, 3);
+}
+
+/* The sum of the lanes, in every lane. */
+INLINE vec total(vec v) {
+    v = fold_quads(v);
     v += SWAPPED(v, 2);
     return v + SWAPPED(v, 1);
 }

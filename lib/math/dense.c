@@ -1,5 +1,7 @@
 #include "math/dense.h"
 
+#include "base/float_mode.h"
+
 #include <math.h>
 #include <pthread.h>
 
@@ -27,10 +29,18 @@ static void guard_forks(void) {
     pthread_atfork(lock, unlock, unlock);
 }
 
+/* OpenBLAS may start threads inside a call, and they would keep our floating-point mode for good.
+ */
 static void enter(void) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, guard_forks);
     lock();
+    fesetenv(FE_DFL_ENV);
+}
+
+static void leave(void) {
+    ctrf_float_mode_enter();
+    unlock();
 }
 
 void ctrf_add_outer_products(double *sum, const double *rows, size_t count, size_t n) {
@@ -38,7 +48,7 @@ void ctrf_add_outer_products(double *sum, const double *rows, size_t count, size
     double one = 1;
     enter();
     dsyrk_("U", "N", &order, &rank, &one, rows, &order, &one, sum, &order, 1, 1);
-    unlock();
+    leave();
 }
 
 bool ctrf_invert(double *matrix, size_t n, double *log_determinant) {
@@ -50,6 +60,6 @@ bool ctrf_invert(double *matrix, size_t n, double *log_determinant) {
         *log_determinant += 2 * log(matrix[i * n + i]);
     if (!failure)
         dpotri_("U", &order, matrix, &order, &failure, 1);
-    unlock();
+    leave();
     return !failure && isfinite(*log_determinant);
 }

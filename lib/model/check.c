@@ -33,8 +33,8 @@ static bool sizes_agree(const ctrf_model_t *model) {
     size_t chosen = ctrf_model_settings(model)->topics;
     return count >= 1 && count <= CTRF_MAX_TOPICS && (!chosen || chosen == count) &&
            ctrf_strings_size(&model->seeds.names) <= count && topics->words >= 1 &&
-           topics->words <= words && words < CTRF_UNKNOWN_WORD - 1 && features >= 1 &&
-           features <= CTRF_MAX_FEATURES + 2 &&
+           topics->words <= words && topics->words * count <= CTRF_MAX_MODEL_CELLS &&
+           words < CTRF_UNKNOWN_WORD - 1 && features >= 1 && features <= CTRF_MAX_FEATURES + 2 &&
            ctrf_strings_size(&model->vocabulary.feature_names) == features &&
            topics->probabilities.size == topics->words * count &&
            topics->means.size == features * count &&
@@ -122,12 +122,9 @@ static bool readout_is_sound(const ctrf_readout *readout) {
                 (q && bin->quantiles[q] < bin->quantiles[q - 1]))
                 return false;
     }
-    for (size_t i = 0; i < readout->term_rows.size; i += readout->term_width) {
-        const float *row = readout->term_rows.at + i;
-        if (!(row[CTRF_TERM_SCALE] >= 0 && row[CTRF_TERM_SCALE] < 1e6F &&
-              fabsf(row[CTRF_TERM_POLARITY]) < 1e6F))
+    for (size_t i = 0; i < readout->term_rows.size; i += readout->term_width)
+        if (!(fabsf(readout->term_rows.at[i]) < 1e6F))
             return false;
-    }
     float largest = (float)LARGEST_WEIGHT;
     return all_within(&readout->topic_weights, -largest, largest) &&
            all_within(&readout->term_rows, -largest, largest);

@@ -9,14 +9,11 @@
 static double word_effect(const ctrf_model_t *model, size_t word, size_t topic, size_t output) {
     const ctrf_readout *readout = &model->readout;
     const float *row = readout->term_rows.at + ctrf_word_term(word, false) * readout->term_width;
-    double effect = ctrf_readout_has_word_weights(readout) ? row[CTRF_TERM_WEIGHTS + output] : 0;
-    if (ctrf_readout_has_polarity(readout)) {
-        size_t polarity_row = readout->feature_rows + (row[CTRF_TERM_POLARITY] < 0);
-        effect +=
-            row[CTRF_TERM_POLARITY] *
-            ctrf_model_topic_weights(model, output)[polarity_row * model->topics.count + topic];
-    }
-    return effect;
+    if (ctrf_readout_has_word_weights(readout))
+        return row[CTRF_TERM_WEIGHTS + output];
+    size_t polarity_row = readout->feature_rows + (row[CTRF_TERM_POLARITY] < 0);
+    return row[CTRF_TERM_POLARITY] *
+           ctrf_model_topic_weights(model, output)[polarity_row * model->topics.count + topic];
 }
 
 /* A word with a score of 0 or less is left out. */

@@ -13,15 +13,13 @@ void ctrf_readout_free(ctrf_readout *readout) {
 
 void ctrf_readout_shape(ctrf_readout *readout, const ctrf_settings *settings, size_t features) {
     bool regression = readout->task == CTRF_TASK_REGRESSION;
-    bool polarity = regression && settings->learned_polarity;
     bool weights = readout->outputs.size && settings->word_weights;
+    bool polarity = regression && settings->learned_polarity && !weights;
     readout->log_response = regression && settings->log_response;
     readout->bounded = regression && settings->bounded;
     readout->feature_rows = settings->feature_counts ? features : 1;
     readout->rows = readout->feature_rows + (polarity ? CTRF_POLARITY_ROWS : 0);
-    readout->term_width = weights    ? CTRF_TERM_WEIGHTS + readout->outputs.size
-                          : polarity ? CTRF_TERM_WEIGHTS
-                                     : 0;
+    readout->term_width = weights ? CTRF_TERM_WEIGHTS + readout->outputs.size : polarity;
 }
 
 ctrf_status_t ctrf_to_fitted_scale(bool log_response, const char *name, double *value,

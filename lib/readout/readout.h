@@ -3,8 +3,8 @@
  *   score = intercept + sum over rows and topics of topic_weights * counts
  *                     + sum over terms of weight * amount / |scale * amount|
  *
- * The rows of counts are each of the model's features by topic (row 0 is the topic shares), then
- * praise and blame by topic. */
+ * The rows of counts are each of the model's features by topic (row 0 is the topic shares), then,
+ * in place of word weights, praise and blame by topic. */
 #ifndef CTRF_READOUT_READOUT_H
 #define CTRF_READOUT_READOUT_H
 
@@ -28,8 +28,9 @@ typedef struct {
     float quantiles[CTRF_QUANTILES];
 } ctrf_error_bin;
 
-/* A term's row is its scale, its polarity and, with word weights, its weight in each output. */
-enum { CTRF_TERM_SCALE, CTRF_TERM_POLARITY, CTRF_TERM_WEIGHTS };
+/* A term's row is its scale and its weight in each output or, without word weights, its polarity.
+ */
+enum { CTRF_TERM_POLARITY = 0, CTRF_TERM_SCALE = 0, CTRF_TERM_WEIGHTS };
 
 typedef struct {
     int32_t task;

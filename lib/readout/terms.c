@@ -6,7 +6,7 @@ enum { DENIES = 1 << 24, CONTRASTS = 1 << 25 };
 enum { DENIAL_REACH = 4, SENTENCE_EDGE = CTRF_UNKNOWN_WORD - 1 };
 
 /* Reviews give their verdict first and last, in short sentences, and after a "but". */
-static const float OPENING = 1, OPENING_DECAY = 0.846F, CLOSING = 0.25F, CLOSING_DECAY = 0.967F;
+static const float OPENING = 0.8F, OPENING_DECAY = 0.846F, CLOSING = 0.25F, CLOSING_DECAY = 0.967F;
 static const float TYPICAL_SENTENCE = 15, BEFORE_CONTRAST = 0.6F;
 enum { OPENING_REACH = 32, CLOSING_REACH = 120 };
 

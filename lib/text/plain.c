@@ -117,3 +117,26 @@ const char *ctrf_scan_plain(const char *text, const char *from, const char *end,
     tokens->words.size = word;
     return text + at;
 }
+
+void ctrf_take_plain(const char *text, const uint32_t *ends, const uint8_t *sentence_starts,
+                     size_t count, bool fold_case, ctrf_tokens *tokens) {
+    ctrf_token *list = tokens->list.at;
+    char *words = tokens->words.at;
+    size_t i = tokens->list.size, word = tokens->words.size;
+    for (uint32_t at = i ? ends[i - 1] : 0; i < count && ends[i] > at; at = ends[i++]) {
+        ctrf_block bytes;
+        memcpy(&bytes, text + at, sizeof bytes);
+        size_t letters = (size_t)__builtin_ctzll(
+            ~lane_bits((ctrf_block)((ctrf_block)((bytes | 32) - 'a') < 26)));
+        uint32_t length = ends[i] - at;
+        if (letters < length && pass_letters(text, at + letters, ends[i]) != ends[i])
+            break;
+        uint32_t flags = CTRF_TOKEN_WORD | ((uint8_t)text[at] < 'a' ? CTRF_TOKEN_CAPITAL : 0) |
+                         (sentence_starts[i] ? CTRF_TOKEN_SENTENCE : 0);
+        ctrf_copy_folded(words + word, text + at, length, fold_case);
+        list[i] = (ctrf_token){at, ends[i], word, length, flags};
+        word += length;
+    }
+    tokens->list.size = i;
+    tokens->words.size = word;
+}

@@ -25,4 +25,9 @@ static inline void ctrf_copy_folded(char *to, const char *from, size_t length, b
 const char *ctrf_scan_plain(const char *text, const char *from, const char *end, bool fold_case,
                             ctrf_tokens *tokens, ctrf_boundary *boundary);
 
+/* Takes a caller's tokens from number tokens->list.size on, for as long as they are plain letters.
+ * The buffers must have room for all `count` of them. */
+void ctrf_take_plain(const char *text, const uint32_t *ends, const uint8_t *sentence_starts,
+                     size_t count, bool fold_case, ctrf_tokens *tokens);
+
 #endif

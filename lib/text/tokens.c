@@ -121,3 +121,19 @@ ctrf_status_t ctrf_tokens_append(ctrf_tokens *tokens, const char *text, uint32_t
     flags |= opens_sentence ? CTRF_TOKEN_SENTENCE : 0;
     return push_token(tokens, start, end, word, flags, error);
 }
+
+ctrf_status_t ctrf_tokens_take(ctrf_tokens *tokens, const char *text, const uint32_t *ends,
+                               const uint8_t *sentence_starts, size_t count, bool fold_case,
+                               ctrf_error_t *error) {
+    tokens->list.size = tokens->words.size = 0;
+    CTRF_TRY(CTRF_RESERVE(tokens->list, count, error));
+    while (tokens->list.size < count) {
+        CTRF_TRY(CTRF_RESERVE(tokens->words, tokens->words.size + ends[count - 1], error));
+        ctrf_take_plain(text, ends, sentence_starts, count, fold_case, tokens);
+        size_t i = tokens->list.size;
+        if (i < count)
+            CTRF_TRY(ctrf_tokens_append(tokens, text, i ? ends[i - 1] : 0, ends[i],
+                                        sentence_starts[i], fold_case, error));
+    }
+    return CTRF_OK;
+}

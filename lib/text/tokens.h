@@ -37,6 +37,11 @@ ctrf_status_t ctrf_tokens_append(ctrf_tokens *tokens, const char *text, uint32_t
                                  uint32_t end, bool opens_sentence, bool fold_case,
                                  ctrf_error_t *error);
 
+/* Replaces `tokens` by a caller's `count` tokens, which lie end to end in the padded `text`. */
+ctrf_status_t ctrf_tokens_take(ctrf_tokens *tokens, const char *text, const uint32_t *ends,
+                               const uint8_t *sentence_starts, size_t count, bool fold_case,
+                               ctrf_error_t *error);
+
 /* Adds to `words` the normal form of each entry in `list`; white space or commas part them. */
 ctrf_status_t ctrf_read_word_list(const char *list, bool fold_case, ctrf_strings *words,
                                   ctrf_error_t *error);

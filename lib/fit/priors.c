@@ -1,0 +1,70 @@
+/* The M-step of the features' Gaussian priors. */
+#include "fit/statistics.h"
+#include "math/dense.h"
+
+#include <math.h>
+
+/* A feature's rule counts for this many documents, which steadies rare features. */
+static const double RULE_DOCUMENTS = 10;
+static const double LEAST_VARIANCE = 1e-3;
+
+/* The mean and covariance of one feature's weights over documents, within its rule. */
+static void estimate_prior(ctrf_statistics *s, size_t feature) {
+    const ctrf_rule *rule = &s->rules.at[feature];
+    size_t count = s->topics->count;
+    const double *sums = s->sums.at + rule->offset;
+    const double *weights = sums + 1, *squares = weights + count, *products = squares + count;
+    double documents = sums[0] + RULE_DOCUMENTS, inverse = sums[0] > 0 ? 1 / sums[0] : 0;
+    double shrink[CTRF_MAX_TOPICS];
+    float *covariance = s->topics->covariances.at + feature * count * count;
+    for (size_t k = 0; k < count; k++) {
+        double offset = (weights[k] - sums[0] * rule->mean) / documents;
+        s->topics->means.at[feature * count + k] =
+            (float)(rule->mean + CTRF_CLAMP(offset, -rule->reach, rule->reach));
+        double scatter = fmax(squares[k] - weights[k] * weights[k] * inverse, 0);
+        double variance = (scatter + RULE_DOCUMENTS * rule->variance) / documents + LEAST_VARIANCE;
+        shrink[k] = sqrt(fmin(1, rule->most_variance / variance));
+        covariance[k * count + k] = (float)(variance * shrink[k] * shrink[k]);
+        for (size_t j = 0; rule->correlated && j < k; j++) {
+            scatter = products[k * count + j] - weights[k] * weights[j] * inverse;
+            covariance[k * count + j] = covariance[j * count + k] =
+                (float)(scatter / documents * shrink[k] * shrink[j]);
+        }
+    }
+}
+
+static ctrf_status_t invert_prior(ctrf_statistics *s, size_t feature, ctrf_error_t *error) {
+    size_t count = s->topics->count;
+    const float *covariance = s->topics->covariances.at + feature * count * count;
+    float *precision = s->topics->precisions.at + feature * count * count;
+    double *log_determinant = &s->topics->log_determinants.at[feature];
+    if (!s->rules.at[feature].correlated) {
+        *log_determinant = 0;
+        for (size_t i = 0; i < count * count; i += count + 1) {
+            precision[i] = 1 / covariance[i];
+            *log_determinant += logf(covariance[i]);
+        }
+        return CTRF_OK;
+    }
+    for (size_t i = 0; i < count * count; i++)
+        s->matrix.at[i] = covariance[i];
+    if (!ctrf_invert(s->matrix.at, count, log_determinant))
+        return CTRF_FAIL(error, CTRF_ERROR_NUMERIC,
+                         "the covariance of feature '%.100s' is singular",
+                         ctrf_strings_get(&s->fit->model->vocabulary.feature_names, feature, NULL));
+    for (size_t k = 0; k < count; k++)
+        for (size_t j = 0; j <= k; j++)
+            precision[k * count + j] = precision[j * count + k] =
+                (float)s->matrix.at[k * count + j];
+    return CTRF_OK;
+}
+
+ctrf_status_t ctrf_maximise_priors(ctrf_statistics *s, ctrf_error_t *error) {
+    for (size_t feature = 0; feature < s->rules.size; feature++) {
+        estimate_prior(s, feature);
+        CTRF_TRY(invert_prior(s, feature, error));
+        ctrf_topics_derive_prior(s->topics, feature);
+        CTRF_TRY(ctrf_pool_report(&s->fit->pool, error));
+    }
+    return CTRF_OK;
+}
