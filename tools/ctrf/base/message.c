@@ -1,5 +1,7 @@
 #include "base/message.h"
 
+#include "base/terminal.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -14,14 +16,38 @@ void describe(ctrf_error_t *error, const char *format, ...) {
     *error = described;
 }
 
+bool take_document_number(ctrf_error_t *error, size_t *document) {
+    static const char PREFIX[] = "document ";
+    if (strncmp(error->message, PREFIX, strlen(PREFIX)) != 0)
+        return false;
+    char *rest;
+    *document = strtoul(error->message + strlen(PREFIX), &rest, 10);
+    if (*rest != ':' && *rest != ',')
+        return false;
+    describe(error, "%s", rest + strspn(rest, ":, "));
+    return true;
+}
+
+static void say(const char *prefix, const char *format, va_list values) {
+    progress_clear();
+    fputs(prefix, stderr);
+    vfprintf(stderr, format, values);
+    fputc('\n', stderr);
+}
+
 void note(const char *format, ...) {
-    if (silent)
-        return;
     va_list values;
     va_start(values, format);
-    vfprintf(stderr, format, values);
+    if (!silent)
+        say("", format, values);
     va_end(values);
-    fputc('\n', stderr);
+}
+
+void warning(const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    say("Warning: ", format, values);
+    va_end(values);
 }
 
 void silence_notes(void) {

@@ -16,9 +16,16 @@ static inline int checked(ctrf_status_t status) {
     return status == CTRF_OK ? 0 : -1;
 }
 
+/* If the library's message starts with a document's number, which means nothing to a user, takes
+ * that out of it. */
+bool take_document_number(ctrf_error_t *error, size_t *document);
+
 /* Writes a line to standard error, unless notes are silenced. */
 __attribute__((format(printf, 1, 2))) void note(const char *format, ...);
 void silence_notes(void);
+
+/* Writes a line there in any case. */
+__attribute__((format(printf, 1, 2))) void warning(const char *format, ...);
 
 /* Adds at most about `limit` bytes of a user's text on one line, with nothing that a terminal would
  * obey. */

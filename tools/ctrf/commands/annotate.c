@@ -72,9 +72,12 @@ static int annotate_batch(void *user, batch_t *batch, ctrf_error_t *error) {
     const job_t *job = user;
     buffer_t *out = &batch->out;
     ctrf_corpus_t *annotated;
-    if (ctrf_corpus_annotate(batch->corpus, job->model, job->options, &annotated, error))
-        return FAIL(error, "%s, in the documents from line %zu on: %s", job->reader.columns.file,
-                    batch->entries.items[0].line, error->message);
+    if (ctrf_corpus_annotate(batch->corpus, job->model, job->options, &annotated, error)) {
+        size_t faulty;
+        if (take_document_number(error, &faulty) && faulty < batch->entries.count)
+            source_locate(job->reader.records.source, batch->entries.items[faulty].line, error);
+        return -1;
+    }
     for (size_t document = 0; document < batch->entries.count; document++) {
         put_open(out, '{');
         if (job->reader.plan.id)

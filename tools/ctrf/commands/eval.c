@@ -62,12 +62,9 @@ static int evaluate(job_t *job, ctrf_corpus_t *corpus, ctrf_error_t *error) {
     int json;
     reader->skips_unusable = true;
     if (choose("--format", job->arguments->format, "text|json", &json, error) ||
-        reader_fill(reader, corpus, SIZE_MAX, SIZE_MAX, error) < 0)
+        reader_fill(reader, corpus, SIZE_MAX, SIZE_MAX, error) < 0 ||
+        job_account_for_rows(job, error))
         return -1;
-    note_left_out(&reader->tally, reader->plan.classes);
-    if (ctrf_corpus_size(corpus) == 0)
-        return FAIL(error, "%s has no documents with text", reader->columns.file);
-    reader_note_missing_responses(reader, job->model);
     ctrf_figures_t *figures;
     if (ctrf_options_set_progress(job->options, progress_show, NULL, error) ||
         ctrf_evaluate(job->model, corpus, job->options, &figures, error))

@@ -63,12 +63,6 @@ static int load_starts(fit_t *fit, ctrf_error_t *error) {
         ctrf_options_set_start(fit->options, fit->resumed ? fit->resumed : fit->start, error));
 }
 
-/* The value that the user gave to an option, or else the starting model's, or else NULL. */
-static const char *setting_in_force(const fit_t *fit, const char *key) {
-    const char *given = arguments_setting(fit->arguments, key);
-    return given || !fit->start ? given : ctrf_model_option(fit->start, key);
-}
-
 static int open_input(fit_t *fit, bool shared, ctrf_error_t *error) {
     arguments_t *arguments = fit->arguments;
     request_t *request = &arguments->request;
@@ -76,7 +70,7 @@ static int open_input(fit_t *fit, bool shared, ctrf_error_t *error) {
     const char *scratch = arguments_setting(arguments, "scratch_directory");
     if (!scratch || !scratch[0])
         scratch = getenv("TMPDIR");
-    arguments->file.spool_directory = scratch && scratch[0] ? scratch : P_tmpdir;
+    arguments->file.spool_directory = scratch && scratch[0] ? scratch : "/var/tmp";
     bool stays_unsupervised = fit->start && ctrf_model_task(fit->start) == CTRF_TASK_UNSUPERVISED &&
                               !request->classes && request->responses.count == 0;
     request->response_use =
@@ -85,8 +79,9 @@ static int open_input(fit_t *fit, bool shared, ctrf_error_t *error) {
     if (reader_open(reader, &arguments->file, request, error))
         return -1;
     reader_note_columns(reader, true);
-    const char *log_response = setting_in_force(fit, "log_response");
-    reader->needs_positive = log_response && strcmp(log_response, "true") == 0;
+    const char *logarithm = arguments_setting(arguments, "log_response");
+    reader->needs_positive =
+        logarithm ? strcmp(logarithm, "true") == 0 : model_has_switch(fit->start, "log_response");
     reader->skips_unusable = true;
     if (shared) {
         reader->share = (size_t)arguments->cluster->rank;
@@ -163,6 +158,8 @@ static int train(fit_t *fit, ctrf_error_t *error) {
         *error = fit->read_error;
     else if (interrupted())
         describe(error, "interrupted; no model was saved");
+    else if (status)
+        reader_locate(&fit->reader, error);
     return status || interrupted() ? -1 : 0;
 }
 
@@ -199,17 +196,17 @@ static int account_for_rows(fit_t *fit, bool failed, ctrf_error_t *error) {
 }
 
 static int save(const fit_t *fit, ctrf_error_t *error) {
-    const char *path = fit->arguments->output, *warning = ctrf_model_warning(fit->model);
+    const char *path = fit->arguments->output, *concern = ctrf_model_warning(fit->model);
     if (ctrf_model_save(fit->model, path, error))
         return -1;
     if (fit->checkpoint && unlink(fit->checkpoint) && errno != ENOENT)
-        fprintf(stderr, "Warning: cannot remove %s: %s\n", fit->checkpoint, strerror(errno));
+        warning("cannot remove %s: %s", fit->checkpoint, strerror(errno));
     buffer_t summary = {0};
     add_fit_summary(&summary, fit->model);
     note("%s\nSaved %s.", summary.bytes, path);
     free(summary.bytes);
-    if (warning[0])
-        fprintf(stderr, "Warning: %s\n", warning);
+    if (concern[0])
+        warning("%s", concern);
     return 0;
 }
 

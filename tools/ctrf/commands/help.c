@@ -16,8 +16,9 @@ static const struct {
     {"SEVERAL MACHINES",
      "`mpirun -n N ctrf-mpi fit` takes the options of `ctrf fit`. Give it one file for the ranks "
      "to share, N files, or a name in which {rank} stands for each rank's number."},
-    {"ENVIRONMENT", "A fit keeps its temporary files in TMPDIR, unless --set scratch_directory "
-                    "names another folder."},
+    {"ENVIRONMENT",
+     "A fit keeps its temporary files in TMPDIR or /var/tmp, unless --set scratch_directory "
+     "names another folder."},
     {"EXIT STATUS", "0 on success, 1 after an error, and 2 for a wrong command line."},
 };
 

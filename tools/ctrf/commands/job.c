@@ -1,11 +1,21 @@
 #include "commands/job.h"
 
+#include "commands/summary.h"
 #include "output/json.h"
 
 int load_model(const char *path, ctrf_model_t **model, ctrf_error_t *error) {
     if (ctrf_model_load(path, model, error) == CTRF_OK)
         return 0;
     return strstr(error->message, path) ? -1 : FAIL(error, "%s: %s", path, error->message);
+}
+
+static bool needs_own_tokens(const ctrf_model_t *model) {
+    if (model_has_switch(model, "english_features"))
+        return false;
+    for (size_t i = 1; i < ctrf_model_feature_count(model); i++)
+        if (ctrf_model_feature_kind(model, i) == CTRF_FEATURE_TOKEN)
+            return true;
+    return false;
 }
 
 int job_open(job_t *job, arguments_t *arguments, const char *model, const char *file,
@@ -24,7 +34,27 @@ int job_open(job_t *job, arguments_t *arguments, const char *model, const char *
     arguments->request.model = job->model;
     if (reader_open(&job->reader, &arguments->file, &arguments->request, error))
         return -1;
-    reader_note_columns(&job->reader, false);
+    const char *fitted_columns = ctrf_model_option(job->model, "text_columns");
+    reader_note_columns(&job->reader, fitted_columns && fitted_columns[0]);
+    if (!job->reader.plan.own_tokens && needs_own_tokens(job->model))
+        warning("the model was fitted on tokens with features, which plain text lacks.");
+    if (job->reader.columns.rows == 0)
+        warning("%s has no documents.", job->reader.columns.file);
+    return 0;
+}
+
+int job_account_for_rows(const job_t *job, ctrf_error_t *error) {
+    const reader_t *reader = &job->reader;
+    const plan_t *plan = &reader->plan;
+    note_left_out(&reader->tally, plan->classes);
+    if (reader->tally.rows == reader->tally.without_text)
+        return FAIL(error, "%s has no documents with text", reader->columns.file);
+    size_t count = plan->classes ? 1 : ctrf_model_output_count(job->model);
+    for (size_t i = 0; i < count; i++)
+        if (i >= plan->responses.count || !plan->responses.items[i].column)
+            warning("%s has no column '%s' to compare predictions with; --response names another.",
+                    reader->columns.file,
+                    plan->classes ? "label" : shown(ctrf_model_output_name(job->model, i)).text);
     return 0;
 }
 

@@ -21,6 +21,10 @@ int job_open(job_t *job, arguments_t *arguments, const char *model, const char *
 /* Keeps the output if `status` is 0, and returns the status after that. */
 int job_close(job_t *job, int status, ctrf_error_t *error);
 
+/* For a job that compares predictions with the truth, once it has read the file: says which rows
+ * and responses it lacked, and fails if it had no document at all. */
+int job_account_for_rows(const job_t *job, ctrf_error_t *error);
+
 /* Loads a model, and names the file if that fails. */
 int load_model(const char *path, ctrf_model_t **model, ctrf_error_t *error);
 

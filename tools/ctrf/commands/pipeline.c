@@ -73,8 +73,7 @@ static int deliver(pipeline_t *pipeline, const batch_t *batch, ctrf_error_t *err
         if (ctrf_result_statuses(batch->result)[i] == CTRF_OK) {
             pipeline->unknown += ctrf_result_known_words(batch->result)[i] == 0;
         } else if (pipeline->refused++ == 0) {
-            progress_clear();
-            fprintf(stderr, "Warning: %s, line %zu: %s\n", pipeline->job->reader.columns.file,
+            warning("%s, line %zu: %s", pipeline->job->reader.columns.file,
                     batch->entries.items[i].line, ctrf_result_message(batch->result, i));
         }
     }
@@ -161,7 +160,7 @@ int job_run(job_t *job, const stages_t *stages, ctrf_error_t *error) {
         pthread_join(helpers[--started], NULL);
     progress_clear();
     if (pipeline.refused > 1)
-        fprintf(stderr, "Warning: %zu documents in all could not be read.\n", pipeline.refused);
+        warning("%zu documents in all could not be read.", pipeline.refused);
     if (!pipeline.status && pipeline.unknown > 0)
         note("No known word in %zu of %zu document%s: there the result is only the model's prior.",
              pipeline.unknown, job->reader.tally.rows, plural(job->reader.tally.rows));

@@ -39,18 +39,16 @@ static int add_batch(void *user, const batch_t *batch, ctrf_error_t *error) {
 
 static int make_page(reporter_t *reporter, ctrf_error_t *error) {
     job_t *job = &reporter->job;
-    const reader_t *reader = &job->reader;
+    reader_t *reader = &job->reader;
+    reader->skips_unusable = true;
     const char *title = job->arguments->title, *slash = strrchr(reader->columns.file, '/');
     if (!title)
         title = slash ? slash + 1 : reader->columns.file;
-    if (reader->columns.rows == 0)
-        return FAIL(error, "%s has no documents", reader->columns.file);
     const column_t *group = reader->plan.group;
     reporter->page = report_begin(job->model, title, group ? group->name : NULL);
     stages_t stages = {.detail = "tokens", .gather = add_batch, .user = reporter, .large = true};
-    if (job_run(job, &stages, error))
+    if (job_run(job, &stages, error) || job_account_for_rows(job, error))
         return -1;
-    reader_note_missing_responses(reader, job->model);
     report_finish(reporter->page, job->sink.file);
     return 0;
 }

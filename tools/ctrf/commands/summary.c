@@ -6,6 +6,11 @@
 
 enum { SUMMARY_WORDS = 7, SUMMARY_TOPICS = 30, LONGEST_WORD = 40 };
 
+bool model_has_switch(const ctrf_model_t *model, const char *key) {
+    const char *value = ctrf_model_option(model, key);
+    return value && strcmp(value, "true") == 0;
+}
+
 void add_top_words(buffer_t *out, const ctrf_model_t *model, size_t topic, int32_t ranking,
                    size_t output, size_t count, bool json) {
     uint32_t *words = allocated(calloc(count, sizeof *words));
@@ -42,8 +47,7 @@ static void add_scores(buffer_t *out, const ctrf_model_t *model) {
         buffer_text(out, "There are too few documents to hold any out, so there is no score.\n");
         return;
     }
-    const char *log_response = ctrf_model_option(model, "log_response");
-    bool logarithm = log_response && strcmp(log_response, "true") == 0;
+    bool logarithm = model_has_switch(model, "log_response");
     buffer_format(out, "On %.0f held-out documents:", held_out);
     size_t start = out->length;
     for (size_t i = 0; i < ctrf_figures_count(figures); i++) {

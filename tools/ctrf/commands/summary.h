@@ -4,6 +4,9 @@
 
 #include "base/message.h"
 
+/* Whether a boolean option was on in the fit. */
+bool model_has_switch(const ctrf_model_t *model, const char *key);
+
 /* Adds up to `count` of a topic's words under a CTRF_RANK_ value, as JSON strings or as a phrase.
  * A model that cannot rank that way gives none. */
 void add_top_words(buffer_t *out, const ctrf_model_t *model, size_t topic, int32_t ranking,

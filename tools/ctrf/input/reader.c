@@ -4,7 +4,6 @@
 
 #include <float.h>
 #include <math.h>
-#include <stdio.h>
 
 static const char *labels_name(const request_t *request) {
     int32_t task = request->model ? ctrf_model_task(request->model) : -1;
@@ -238,7 +237,11 @@ static int use_row(reader_t *reader, ctrf_corpus_t *corpus, ctrf_error_t *error)
     reader->tally.without_response += document->has_text && lacks_response;
     if (reader->skips_unusable && (!document->has_text || lacks_response))
         return 0;
-    return add_document(reader, corpus, error) ? -1 : 1;
+    if (add_document(reader, corpus, error) == 0)
+        return 1;
+    size_t unused;
+    take_document_number(error, &unused);
+    return -1;
 }
 
 int reader_next(reader_t *reader, ctrf_corpus_t *corpus, ctrf_error_t *error) {
@@ -270,6 +273,25 @@ int reader_restart(reader_t *reader, ctrf_error_t *error) {
     return records_restart(&reader->records, error);
 }
 
+void reader_locate(reader_t *reader, ctrf_error_t *error) {
+    ctrf_error_t located = *error;
+    ctrf_corpus_t *corpus;
+    size_t document;
+    if (!take_document_number(&located, &document) || ctrf_corpus_create(&corpus, NULL))
+        return;
+    ctrf_error_t unused;
+    bool found = reader_restart(reader, &unused) == 0;
+    for (size_t i = 0; found && i <= document; i++) {
+        ctrf_corpus_clear(corpus);
+        found = reader_next(reader, corpus, &unused) > 0;
+    }
+    ctrf_corpus_free(corpus);
+    if (found) {
+        *error = located;
+        source_locate(reader->records.source, reader->document.line, error);
+    }
+}
+
 static bool all_named(const parts_t *parts, const char *names) {
     for (size_t i = 0; i < parts->count; i++)
         if (parts->items[i].column && !is_one_of(slice_of(parts->items[i].column->name), names))
@@ -289,18 +311,6 @@ void reader_note_columns(const reader_t *reader, bool always) {
     if (columns.length > 0 && (always || !usual))
         note("Reading %s.", columns.bytes);
     free(columns.bytes);
-}
-
-void reader_note_missing_responses(const reader_t *reader, const ctrf_model_t *model) {
-    const plan_t *plan = &reader->plan;
-    size_t count = plan->classes ? 1 : ctrf_model_output_count(model);
-    for (size_t i = 0; i < count; i++)
-        if (i >= plan->responses.count || !plan->responses.items[i].column)
-            fprintf(stderr,
-                    "Warning: %s has no column '%s' to compare predictions with; "
-                    "--response names another.\n",
-                    reader->columns.file,
-                    plan->classes ? "label" : shown(ctrf_model_output_name(model, i)).text);
 }
 
 void note_left_out(const tally_t *tally, bool classes) {

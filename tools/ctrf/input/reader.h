@@ -52,11 +52,11 @@ int reader_fill(reader_t *reader, ctrf_corpus_t *corpus, size_t documents, size_
 
 int reader_restart(reader_t *reader, ctrf_error_t *error);
 
+/* Has an error of the library's name a document by its line. It reads the file again. */
+void reader_locate(reader_t *reader, ctrf_error_t *error);
+
 /* Names the columns in use on standard error: `always`, or only if any is not a default. */
 void reader_note_columns(const reader_t *reader, bool always);
-
-/* Warns of each response of `model` that the file has no column for. */
-void reader_note_missing_responses(const reader_t *reader, const ctrf_model_t *model);
 
 /* Says how many rows were left out, if any. */
 void note_left_out(const tally_t *tally, bool classes);

@@ -25,11 +25,15 @@ static bool looks_like_conllu(slice_t line) {
     return tabs == 9 && (take_prefix(&line, "1\t") || take_prefix(&line, "1-"));
 }
 
+static bool is_comment(slice_t line) {
+    return take_prefix(&line, "#") || take_prefix(&line, "//") || take_prefix(&line, "```");
+}
+
 /* By content, since a pipe has no name. */
 static int detect_format(records_t *records, const file_options_t *file, ctrf_error_t *error) {
     slice_t line = slice_of("#");
     int found = 1;
-    for (int i = 0; found > 0 && line.bytes[0] == '#' && i < LINES_TO_LOOK_AT; i++)
+    for (int i = 0; found > 0 && is_comment(line) && i < LINES_TO_LOOK_AT; i++)
         found = source_filled_line(records->source, &line, error);
     if (found < 0)
         return -1;
