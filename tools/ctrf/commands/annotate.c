@@ -1,6 +1,7 @@
-/* ctrf annotate: the library's view of each document, in the form that input/tokens.c reads. */
+/* ctrf annotate: the library's view of each document, in the form that json_tokens.c reads. */
 #include "commands/commands.h"
 #include "commands/job.h"
+#include "input/json_tokens.h"
 #include "output/json.h"
 
 #include <math.h>

@@ -95,8 +95,11 @@ int columns_survey(columns_t *columns, records_t *records, const ctrf_model_t *m
             column_t *column = column_of(columns, &record, i);
             if (!column)
                 continue;
-            column->lists += json_is_array(record.fields.items[i].nested);
-            observe(column, record_cell(&record, i), model);
+            slice_t value = record_cell(&record, i);
+            if (record.fields.items[i].kind == FIELD_NESTED)
+                column->lists += value.bytes[0] == '[';
+            else
+                observe(column, value, model);
         }
     }
     record_free(&record);

@@ -14,6 +14,11 @@ static const char UNIT_WORDS[] =
 
 bool parse_real(slice_t text, double *value) {
     char digits[LONGEST_NUMBER], *end;
+    size_t whole;
+    if (parse_count(text, &whole)) {
+        *value = (double)whole;
+        return true;
+    }
     if (text.length == 0 || text.length >= sizeof digits)
         return false;
     memcpy(digits, text.bytes, text.length);
@@ -93,11 +98,9 @@ static bool parse_star_signs(slice_t text, rating_t *rating) {
 number_outcome_t parse_rating(slice_t text, bool decimal_comma, rating_t *rating) {
     text = trimmed(text);
     *rating = (rating_t){0};
-    size_t whole;
-    if (parse_count(text, &whole)) {
-        rating->value = (double)whole;
+    if (!decimal_comma && parse_real(text, &rating->value))
         return NUMBER_READ;
-    }
+    rating->value = 0;
     if (text.length == 0 || is_one_of(text, MISSING_MARKS))
         return NUMBER_MISSING;
     if (parse_star_signs(text, rating))

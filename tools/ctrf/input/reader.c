@@ -1,5 +1,6 @@
 #include "input/reader.h"
 
+#include "input/json_tokens.h"
 #include "input/numbers.h"
 
 #include <float.h>
@@ -107,18 +108,7 @@ static int read_tokens(reader_t *reader, ctrf_error_t *error) {
     if (column_field(&reader->columns, reader->plan.texts.items[0].column, record, &field, error))
         return -1;
     reader->document.has_text = field && field->kind != FIELD_ABSENT;
-    if (!reader->document.has_text)
-        return 0;
-    json_t *words = field->nested, *parts[FEATURE_KINDS + 1];
-    for (size_t i = 0; i < COUNT_OF(parts); i++) {
-        const char *name = i < FEATURE_KINDS ? FEATURE_FIELDS[i] : "sentence_starts";
-        if (record_find(record, name, &field, error))
-            return -1;
-        /* A plain value stands for any of the wrong type. */
-        bool absent = !field || field->kind == FIELD_ABSENT;
-        parts[i] = absent ? NULL : field->nested ? field->nested : json_false();
-    }
-    return tokens_from_json(&record->tokens, words, parts[FEATURE_KINDS], parts, error);
+    return reader->document.has_text ? json_tokens_parse(record, field, error) : 0;
 }
 
 static int read_text(reader_t *reader, ctrf_error_t *error) {

@@ -4,20 +4,13 @@
 #include <strings.h>
 #include <utf8proc.h>
 
-static void drop_fields(record_t *record) {
-    for (size_t i = 0; i < record->fields.count; i++)
-        json_decref(record->fields.items[i].nested);
-    record->fields.count = 0;
-}
-
 void record_clear(record_t *record) {
-    drop_fields(record);
+    record->fields.count = 0;
     buffer_clear(&record->bytes);
     tokens_clear(&record->tokens);
 }
 
 void record_free(record_t *record) {
-    drop_fields(record);
     free(record->fields.items);
     free(record->bytes.bytes);
     tokens_free(&record->tokens);
@@ -43,7 +36,7 @@ size_t record_extent(const record_t *record) {
 }
 
 static bool same_value(const record_t *record, const field_t *a, const field_t *b) {
-    return !a->nested && !b->nested && a->length == b->length &&
+    return a->length == b->length &&
            memcmp(field_value(record, a).bytes, field_value(record, b).bytes, a->length) == 0;
 }
 

@@ -10,13 +10,12 @@ typedef enum {
     FIELD_ABSENT, /* also JSON's null */
     FIELD_TEXT,
     FIELD_LITERAL, /* a JSON number, true or false, as it was written */
-    FIELD_NESTED   /* a JSON list or object */
+    FIELD_NESTED   /* a JSON list or object, likewise */
 } field_kind_t;
 
 typedef struct {
     field_kind_t kind;
     size_t name, start, length; /* in the record's bytes, where NUL follows each */
-    json_t *nested;
 } field_t;
 
 /* All zeros is empty, once cleared. */
@@ -37,7 +36,7 @@ static inline const char *field_name(const record_t *record, const field_t *fiel
     return record->bytes.bytes + field->name;
 }
 
-/* Empty for a field that is NULL, absent or nested. */
+/* Empty for a field that is NULL or absent. */
 static inline slice_t field_value(const record_t *record, const field_t *field) {
     return field ? (slice_t){record->bytes.bytes + field->start, field->length} : slice_of("");
 }

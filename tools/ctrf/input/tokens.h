@@ -5,8 +5,6 @@
 #include "base/message.h"
 #include "base/slice.h"
 
-#include <jansson.h>
-
 typedef struct {
     int32_t kind;
     size_t name, first; /* in `names` and `values` */
@@ -22,24 +20,22 @@ typedef struct {
     LIST(float) values;
 } tokens_t;
 
-/* The JSON field that holds each kind of feature. */
-enum { FEATURE_KINDS = 3 };
-extern const char *const FEATURE_FIELDS[FEATURE_KINDS];
-
 void tokens_clear(tokens_t *tokens);
 void tokens_free(tokens_t *tokens);
 void tokens_add(tokens_t *tokens, slice_t word, bool opens_sentence);
+
+/* The same, for a word that the caller has added to `bytes`. */
+void tokens_end_word(tokens_t *tokens, bool opens_sentence);
 
 static inline size_t tokens_count(const tokens_t *tokens) {
     return tokens->sentence_starts.count;
 }
 
+/* How many values a feature of this kind has. */
+size_t tokens_value_count(const tokens_t *tokens, int32_t kind);
+
 /* The values of a feature, all 0 if it is new. Call it only after the last token is added. */
 float *tokens_feature(tokens_t *tokens, int32_t kind, slice_t name, ctrf_error_t *error);
-
-/* Reads the form that `ctrf annotate` writes. Any part but `words` may be NULL. */
-int tokens_from_json(tokens_t *tokens, json_t *words, json_t *sentence_starts,
-                     json_t *const features[FEATURE_KINDS], ctrf_error_t *error);
 
 int tokens_to_corpus(const tokens_t *tokens, ctrf_corpus_t *corpus, ctrf_error_t *error);
 

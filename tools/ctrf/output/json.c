@@ -22,8 +22,8 @@ static void add_scaled(buffer_t *out, uint64_t number, int decimals) {
 
 void add_number(buffer_t *out, double value, int digits) {
     double size = fabs(value);
-    if (size == 0) {
-        buffer_char(out, '0');
+    if (value == 0 || value == 1) {
+        buffer_char(out, value == 0 ? '0' : '1');
         return;
     }
     if (size < 1e-12 || size >= POWERS[digits]) {

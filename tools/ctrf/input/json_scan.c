@@ -1,0 +1,120 @@
+#include "input/json_scan.h"
+
+#include <ctype.h>
+#include <utf8proc.h>
+
+int json_expected(const char *what, slice_t rest, ctrf_error_t *error) {
+    if (rest.length == 0)
+        return FAIL(error, "the line ends where JSON needs %s; each object must be on one line",
+                    what);
+    return FAIL(error, "JSON needs %s before '%s'", what, excerpt(rest.bytes, rest.length).text);
+}
+
+/* The value of a \uXXXX at the start of `text`, or -1. */
+static int32_t code_unit(slice_t text) {
+    if (text.length < 6 || text.bytes[0] != '\\' || text.bytes[1] != 'u')
+        return -1;
+    int32_t unit = 0;
+    for (size_t i = 2; i < 6; i++) {
+        int digit = (unsigned char)text.bytes[i];
+        if (!isxdigit(digit))
+            return -1;
+        unit = unit * 16 + (digit <= '9' ? digit - '0' : (digit | 0x20) - 'a' + 10);
+    }
+    return unit;
+}
+
+static int take_escape(slice_t *rest, buffer_t *out, ctrf_error_t *error) {
+    static const char letters[] = "\"\\/bfnrt", meanings[] = "\"\\/\b\f\n\r\t";
+    const char *letter =
+        rest->length > 1 ? memchr(letters, rest->bytes[1], sizeof letters - 1) : NULL;
+    if (letter) {
+        buffer_char(out, meanings[letter - letters]);
+        skip_bytes(rest, 2);
+        return 0;
+    }
+    int32_t character = code_unit(*rest);
+    if (character < 0)
+        return json_expected("another backslash", *rest, error);
+    skip_bytes(rest, 6);
+    int32_t low = code_unit(*rest);
+    if ((character & 0xFC00) == 0xD800 && (low & ~0x3FF) == 0xDC00) {
+        character = 0x10000 + ((character & 0x3FF) << 10) + (low & 0x3FF);
+        skip_bytes(rest, 6);
+    } else if ((character & 0xF800) == 0xD800) {
+        character = 0xFFFD;
+    }
+    utf8proc_uint8_t bytes[4];
+    buffer_add(out, (char *)bytes, (size_t)utf8proc_encode_char(character, bytes));
+    return 0;
+}
+
+int json_take_string(slice_t *rest, buffer_t *out, ctrf_error_t *error) {
+    for (const char *quote = NULL;;) {
+        if (!quote || quote < rest->bytes)
+            quote = memchr(rest->bytes, '"', rest->length);
+        if (!quote)
+            return json_expected("a closing quote", slice_of(""), error);
+        const char *escape = memchr(rest->bytes, '\\', (size_t)(quote - rest->bytes));
+        size_t plain = (size_t)((escape ? escape : quote) - rest->bytes);
+        buffer_add(out, rest->bytes, plain);
+        skip_bytes(rest, plain + !escape);
+        if (!escape)
+            return 0;
+        if (take_escape(rest, out, error))
+            return -1;
+    }
+}
+
+static bool take_any(slice_t *rest, const char *symbols) {
+    bool found = rest->length > 0 && rest->bytes[0] && strchr(symbols, rest->bytes[0]);
+    skip_bytes(rest, found);
+    return found;
+}
+
+static size_t take_digits(slice_t *rest) {
+    size_t count = 0;
+    while (count < rest->length && isdigit((unsigned char)rest->bytes[count]))
+        count++;
+    skip_bytes(rest, count);
+    return count;
+}
+
+bool json_take_number(slice_t *rest) {
+    take_any(rest, "-");
+    if ((!take_any(rest, "0") && !take_digits(rest)) || (take_any(rest, ".") && !take_digits(rest)))
+        return false;
+    if (!take_any(rest, "eE"))
+        return true;
+    take_any(rest, "+-");
+    return take_digits(rest);
+}
+
+int json_take_name(slice_t *rest, buffer_t *out, ctrf_error_t *error) {
+    if (!json_take_symbol(rest, '"'))
+        return json_expected("a name in double quotes", *rest, error);
+    if (json_take_string(rest, out, error))
+        return -1;
+    return json_take_symbol(rest, ':') ? 0 : json_expected("a colon", *rest, error);
+}
+
+int json_skip_nested(slice_t *rest, ctrf_error_t *error) {
+    size_t depth = 0;
+    bool quoted = false;
+    for (size_t i = 0; i < rest->length; i++) {
+        char byte = rest->bytes[i];
+        if (byte == '"') {
+            quoted = !quoted;
+        } else if (byte < '[') {
+            continue;
+        } else if (quoted) {
+            i += byte == '\\';
+        } else if (byte == '[' || byte == '{') {
+            depth++;
+        } else if ((byte == ']' || byte == '}') && --depth == 0) {
+            skip_bytes(rest, i + 1);
+            return 0;
+        }
+    }
+    return json_expected("a closing bracket", slice_of(""), error);
+}
