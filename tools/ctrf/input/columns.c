@@ -166,6 +166,10 @@ static bool name_has(const column_t *column, const char *words) {
     return false;
 }
 
+bool name_suggests_text(const column_t *column) {
+    return name_has(column, TEXT_WORDS) && !name_has(column, ID_WORDS);
+}
+
 /* How many columns pass the test; `found` is the column if it is just one. */
 static size_t only(const columns_t *columns, bool (*test)(const column_t *),
                    const column_t **found) {
@@ -203,7 +207,7 @@ const column_t *obvious_text(const columns_t *columns) {
     bool prose = longest->words >= 3 * longest->filled || second == 0;
     if (longest->words > 2 * second && prose)
         return longest;
-    if (longest->words > second && name_has(longest, TEXT_WORDS) && !name_has(longest, ID_WORDS))
+    if (longest->words > second && name_suggests_text(longest))
         return longest;
     only(columns, is_named_as_text, &named);
     return named;

@@ -38,6 +38,8 @@ int columns_find(const columns_t *columns, const char *name, const column_t **fo
 int columns_require(columns_t *columns, const char *name, const char *option, bool sparse,
                     const column_t **found, ctrf_error_t *error);
 
+bool name_suggests_text(const column_t *column);
+
 /* The one obvious column for each purpose, or NULL. */
 const column_t *obvious_text(const columns_t *columns);
 const column_t *obvious_rating(const columns_t *columns, bool by_name_only);

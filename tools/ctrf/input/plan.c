@@ -63,8 +63,8 @@ static bool header_looks_like_data(const planner_t *planner, const column_t *tex
     size_t words = 1, length = strlen(text->name);
     for (size_t i = 0; i < length; i++)
         words += text->name[i] == ' ';
-    return words > (columns->list.count == 1 ? 1 : 4) && !strcasestr(text->name, "text") &&
-           text->name[length - 1] != '?';
+    size_t longest_name = columns->list.count > 1 || name_suggests_text(text) ? 4 : 1;
+    return words > longest_name && text->name[length - 1] != '?';
 }
 
 static int choose_default_text(planner_t *planner, const char *fitted_name) {
@@ -82,8 +82,9 @@ static int choose_default_text(planner_t *planner, const char *fitted_name) {
     if (!column) {
         column = obvious_text(columns);
         if (!column)
-            return FAIL_LISTING(columns, planner->error,
-                                "no column is plainly the text; choose with --text NAME");
+            return FAIL_LISTING(
+                columns, planner->error, "no column is plainly the text; choose with --text NAME%s",
+                columns->list.count == 1 ? ", or give --input-format lines for plain text" : "");
         if (header_looks_like_data(planner, column))
             return FAIL_LISTING(columns, planner->error,
                                 "line %zu looks like data, not a header; give --no-header (or "

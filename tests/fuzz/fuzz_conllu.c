@@ -1,0 +1,7 @@
+/* The reader of CoNLL-U. */
+#include "read_file.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    read_file(data, size, (file_options_t){.format = "conllu"});
+    return 0;
+}
