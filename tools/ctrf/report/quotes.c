@@ -52,10 +52,10 @@ static double typicality(const ctrf_result_t *result, size_t row, const uint32_t
     return matching / (inside + 2);
 }
 
-/* Pushes out the last of the list, unless the list has this text already. */
+/* Pushes out the last of the list, unless a sentence there opens in the same way. */
 static void insert(quote_t *list, const char *text, double merit) {
     for (size_t i = 0; i < QUOTES_KEPT; i++)
-        if (list[i].text && strcmp(list[i].text, text) == 0)
+        if (list[i].text && strncmp(list[i].text, text, SHORTEST_QUOTE) == 0)
             return;
     size_t place = QUOTES_KEPT - 1;
     free(list[place].text);

@@ -33,16 +33,21 @@ int report_add(report_t *report, const ctrf_result_t *result, const report_docum
 
 void report_finish(report_t *report, FILE *out) {
     reviews_t *reviews = &report->reviews;
-    reviews_finish(reviews);
     char *json = summary_json(reviews->model, report->quotes, report->title, report->group_column,
                               reviews->count);
-    buffer_t summary = {0};
+    buffer_t summary = {0}, overview = {0};
     buffer_text(&summary, json);
-    block_flush(&summary, "summary", &reviews->written);
+    block_flush(&summary, "summary", &overview);
+    reviews_finish(reviews, &overview);
     free(summary.bytes);
     free(json);
     fwrite(page, 1, sizeof page, out);
-    fwrite(reviews->written.bytes, 1, reviews->written.length, out);
+    /* The overview is drawn while the browser still reads the texts, which are most of the file. */
+    fputs(overview.bytes, out);
+    fputs("<script>showReport();</script>\n", out);
+    fputs(reviews->count ? reviews->written.bytes : "", out);
+    fputs("<div id=\"end\"></div></body></html>\n", out);
+    free(overview.bytes);
 }
 
 void report_free(report_t *report) {

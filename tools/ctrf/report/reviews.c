@@ -130,8 +130,6 @@ static void put_word_marks(buffer_t *block, const ctrf_result_t *result, size_t 
 }
 
 static void flush(reviews_t *reviews) {
-    block_flush(&reviews->numbers, "numbers", &reviews->written);
-    block_flush(&reviews->labels, "labels", &reviews->written);
     block_flush(&reviews->texts, "texts", &reviews->written);
     block_flush(&reviews->marks, "marks", &reviews->written);
 }
@@ -151,7 +149,9 @@ void reviews_add(reviews_t *reviews, const ctrf_result_t *result, size_t row,
         flush(reviews);
 }
 
-void reviews_finish(reviews_t *reviews) {
+void reviews_finish(reviews_t *reviews, buffer_t *overview) {
+    block_flush(&reviews->numbers, "numbers", overview);
+    block_flush(&reviews->labels, "labels", overview);
     if (reviews->count % REVIEWS_PER_BLOCK)
         flush(reviews);
 }

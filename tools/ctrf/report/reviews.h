@@ -13,8 +13,9 @@ enum { REVIEWS_PER_BLOCK = 256 };
 typedef struct reviews {
     const ctrf_model_t *model;
     size_t count;
-    buffer_t numbers, labels, texts, marks; /* the blocks being filled */
-    buffer_t written;                       /* the full ones, as part of the page */
+    buffer_t numbers, labels; /* one block each, of all reviews */
+    buffer_t texts, marks;    /* the blocks being filled */
+    buffer_t written;         /* their full ones, as part of the page */
 } reviews_t;
 
 /* Appends bytes `start` to `end` of the text, with spaces between own tokens. */
@@ -24,8 +25,8 @@ void reviews_put_text(buffer_t *block, const ctrf_result_t *result, size_t row,
 void reviews_add(reviews_t *reviews, const ctrf_result_t *result, size_t row,
                  const report_document_t *document);
 
-/* Writes the last blocks, which may not be full. */
-void reviews_finish(reviews_t *reviews);
+/* Adds the numbers and labels to `overview`, and the last texts and marks to `written`. */
+void reviews_finish(reviews_t *reviews, buffer_t *overview);
 
 void reviews_free(reviews_t *reviews);
 

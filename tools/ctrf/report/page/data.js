@@ -23,11 +23,16 @@ async function unpack(block) {
 
 const splitTexts = (text) => text.split("\0").slice(0, -1);
 
+// The blocks of texts and marks, once the browser has read that far.
+const wholeFile = new Promise((resolve, reject) => addEventListener("DOMContentLoaded", () => {
+  if (find("#end")) resolve({ texts: blocksOf("texts"), marks: blocksOf("marks") });
+  else reject(new Error("the file is cut short"));
+}));
+
 async function loadData() {
-  // The summary comes last, so a file that has it is whole.
-  const [summary] = blocksOf("summary");
-  if (!summary) throw new Error("the file is cut short");
-  Object.assign(data, JSON.parse(decoder.decode(await unpack(summary))));
+  const [summary, numbers, labels] =
+    await Promise.all(["summary", "numbers", "labels"].flatMap(blocksOf).map(unpack));
+  Object.assign(data, JSON.parse(decoder.decode(summary)));
   data.regression = data.task === "regression";
   data.classes = data.task === "classes";
   data.supervised = data.regression || data.classes;
@@ -39,13 +44,8 @@ async function loadData() {
     topic.title = `Topic ${number}: ${topic.label}`;
   });
 
-  data.numbers = new Float32Array(data.count * data.width);
-  await Promise.all(blocksOf("numbers").map(async (block, i) => data.numbers.set(
-    new Float32Array((await unpack(block)).buffer), i * data.perBlock * data.width)));
-  const labels = await Promise.all(blocksOf("labels").map(unpack));
-  data.labels = labels.flatMap((bytes) => splitTexts(decoder.decode(bytes)));
-  data.texts = blocksOf("texts");
-  data.marks = blocksOf("marks");
+  data.numbers = new Float32Array(numbers.buffer);
+  data.labels = splitTexts(decoder.decode(labels));
   // Of a review without a known word the model says nothing, so it stays out of every figure.
   data.scored = range(data.count).filter((row) => knownWords(row) > 0);
 }
@@ -72,7 +72,7 @@ const fold = (text) => text.toLowerCase().normalize().replaceAll("’", "'");
 function searchableTexts() {
   return data.searchable ??= (async () => {
     const texts = [];
-    for (const block of data.texts)
+    for (const block of (await wholeFile).texts)
       texts.push(...splitTexts(decoder.decode(await unpack(block))).map(fold));
     return texts;
   })();
@@ -107,7 +107,8 @@ function readMarks(bytes, index) {
 // A review's text, with its sentences and telling words as places in that string.
 async function loadReview(row) {
   const block = Math.floor(row / data.perBlock), index = row % data.perBlock;
-  const [texts, marks] = await Promise.all([data.texts[block], data.marks[block]].map(unpack));
+  const file = await wholeFile;
+  const [texts, marks] = await Promise.all([file.texts[block], file.marks[block]].map(unpack));
   let first = 0;
   for (let i = 0; i < index; i++) first = texts.indexOf(0, first) + 1;
   const bytes = texts.subarray(first, texts.indexOf(0, first));

@@ -55,7 +55,7 @@ function signed(value, digits) {
 // `fraction` of the room that its label leaves.
 const bar = (side, fraction, label) =>
   html("div", { class: `bar ${side}` },
-    html("i", { style: `width:calc((100% - 48px) * ${(fraction || 0).toFixed(4)})` }), label);
+    html("i", { style: `width:calc((100% - 58px) * ${(fraction || 0).toFixed(4)})` }), label);
 
 // Steps of the golden angle keep hues apart for any number of topics.
 const topicStyle = (topic) =>
@@ -94,8 +94,8 @@ function sortedTable(table, columns, items, order, redraw, limit = Infinity, row
 // `share(row, column)` is printed, and `strength(row, column)` from 0 to 1 is its shade.
 function heatTable(rowHeadings, columnHeadings, share, strength) {
   const cell = (row, column) => {
-    const shade = 0.85 * (strength(row, column) || 0);
-    const colour = shade > 0.6 ? ";color:#fff" : share(row, column) < 0.005 ? ";color:#aab2bd" : "";
+    const shade = 0.62 * (strength(row, column) || 0);
+    const colour = share(row, column) < 0.005 ? ";color:#aab2bd" : "";
     return html("td", { style: tint("share", shade) + colour }, percent(share(row, column)));
   };
   const wide = columnHeadings.length > 6 && columnHeadings.some((heading) => heading.length > 5);

@@ -8,10 +8,14 @@ const groupLabel = (name) => name || "(blank)";
 // The topics in which a group is furthest from all reviews, to one side. There may be as many
 // groups as reviews, so this is worked out only for those on show.
 function standouts(group, measure, side, format) {
-  const own = (group.profile ??= profile(group.rows))[measure];
-  const gaps = own.map((value, topic) => value - comparison.overall[measure][topic]);
+  const own = (group.profile ??= profile(group.rows));
+  const gapIn = (field, topic) => own[field][topic] - comparison.overall[field][topic];
+  const gaps = range(data.K).map((topic) => gapIn(measure, topic));
   const least = 0.15 * largest(gaps.map(Math.abs));
-  const topics = range(data.K).filter((topic) => side * gaps[topic] > least)
+  // A lack of complaints is not praise, nor a lack of praise a complaint.
+  const voiced = (topic) => measure === "shares" ||
+    side * gapIn(side > 0 ? "earnings" : "costs", topic) > least / 2;
+  const topics = range(data.K).filter((topic) => side * gaps[topic] > least && voiced(topic))
     .sort((a, b) => side * (gaps[b] - gaps[a])).slice(0, 2);
   return html("div", { class: `chips ${measure === "effects" ? sideOf(side) : ""}` },
     topics.map((topic) => html("button",

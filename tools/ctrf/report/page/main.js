@@ -1,16 +1,17 @@
 // The heading, and the order in which the page is drawn.
 
 function lead() {
-  const { shares, costs, earnings } = view.profile;
+  const { shares, effects } = view.profile;
   const name = (values, extreme, side) =>
     html("b", { class: side }, `“${data.topics[values.indexOf(extreme(values))].label}”`);
   if (!data.scored.length) return "No review has a word that the model knows.";
   if (!view.rows.length) return `No review was put in ${outputName()}.`;
-  if (data.regression)
-    return ["Complaints about ", name(costs, smallest, "cost"), " cost the most. Praise for ",
-      name(earnings, largest, "earn"), " earns the most."];
   if (data.classes)
-    return [name(earnings, largest, "earn"), ` points most strongly to ${outputName()}.`];
+    return [name(effects, largest, "earn"), ` points most strongly to ${outputName()}.`];
+  const costly = smallest(effects) < 0 && [name(effects, smallest, "cost"), " costs the most"];
+  const earning = largest(effects) > 0 && [name(effects, largest, "earn"), " earns the most"];
+  if (costly || earning)
+    return ["On balance, ", costly, costly && earning && " and ", earning, "."];
   return ["The largest topic is ", name(shares, largest), "."];
 }
 
@@ -47,6 +48,7 @@ function drawOutput() {
 }
 
 function drawFrame() {
+  document.body.style.setProperty("--topics", data.K);
   document.title = data.title;
   fill(find("#title"), data.title);
   fill(find("#warning"), data.warning).hidden = !data.warning;
@@ -64,16 +66,25 @@ function drawFrame() {
   };
 }
 
-addEventListener("DOMContentLoaded", async () => {
+function showFailure(error) {
+  data.failed = find("main").hidden = true;
+  fill(find("#status"), `This report cannot be shown: ${error.message}.`).hidden = false;
+}
+
+wholeFile.catch(showFailure);
+
+// The page calls this as soon as it has the numbers.
+async function showReport() {
   try {
     await loadData();
+    if (data.failed) return;
     drawFrame();
     const listed = drawOutput();
     find("main").hidden = false;
     find("#status").hidden = true;
     await listed;
-    searchableTexts();
+    await searchableTexts();
   } catch (error) {
-    fill(find("#status"), `This report cannot be shown: ${error.message}.`).hidden = false;
+    showFailure(error);
   }
-});
+}

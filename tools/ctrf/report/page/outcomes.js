@@ -22,10 +22,10 @@ function drawShares() {
     data.classes ? row.indexOf(largest(row))
       : row.reduce((sum, share, i) => sum + share * i, 0) / row.reduce((a, b) => a + b));
   const topics = range(data.K).sort((a, b) => leaning[a] - leaning[b]);
-  const top = largest(shares.flat());
+  const least = smallest(shares.flat()), most = largest(shares.flat());
   const share = (row, column) => shares[column][topics[row]];
   fill(find("#shares .figure"), heatTable(topics.map(topicTag), levels.map(({ label }) => label),
-    share, (row, column) => share(row, column) / top));
+    share, (row, column) => (share(row, column) - least) / (most - least)));
   find(".pair").classList.toggle("stacked", levels.length > 8);
 }
 
@@ -68,9 +68,10 @@ function histogram(values, count) {
 function violin(level, halfWidth, x, y) {
   const values = Float32Array.from(level.rows, predictionOf).sort();
   const bins = histogram(values, Math.min(28, Math.ceil(Math.sqrt(values.length))));
-  const tallest = largest(bins.map(({ n }) => n)), centre = x(level.value);
-  const edge = (side) =>
-    bins.map(({ from, to, n }) => [centre + (side * halfWidth * n) / tallest, y((from + to) / 2)]);
+  const smooth = bins.map(({ n }, i) => 2 * n + (bins[i - 1]?.n ?? n) + (bins[i + 1]?.n ?? n));
+  const tallest = largest(smooth), centre = x(level.value);
+  const edge = (side) => bins.map(({ from, to }, i) =>
+    [centre + side * (0.5 + (halfWidth * smooth[i]) / tallest), y((from + to) / 2)]);
   const outline = [[centre, y(values[0])], ...edge(1), [centre, y(values.at(-1))],
     ...edge(-1).reverse()];
   const [low, median, high] = [0.25, 0.5, 0.75].map((q) => values[Math.floor(q * values.length)]);
@@ -134,7 +135,8 @@ function drawAccuracy() {
       `Each row is a true class, and shows where its reviews were put.${note}`, confusion(levels));
   else if (data.classes) show("Predicted classes", unrated + note, classSizes(levels));
   else if (view.rated.length)
-    show(`Predicted against true ${outputName()}`, "The spread of the predictions, with their " +
-      "median and middle half. Perfect ones would lie on the dashes.", predictedAgainstTrue());
+    show(`Predicted against true ${outputName()}`,
+      "Their spread, middle half and median. The dashes are a perfect match.",
+      predictedAgainstTrue());
   else show(`Predicted ${outputName()}`, unrated, predictedAlone());
 }

@@ -27,13 +27,15 @@ function findHits(text, terms) {
 }
 
 const wordMark = (level, title, children) =>
-  html("span", { class: "word", style: tint(sideOf(level), Math.abs(level) / 2), title }, children);
+  html("span", { class: "word", style: tint(sideOf(level), 0.45 * Math.abs(level) ** 0.7), title },
+    children);
 
 function colouredText(review, hits, from, to) {
   const topicOf = (mark) => data.topics[mark.topic].title;
   return nest(review.text, from, to, [
     { marks: review.sentences, next: 0, wrap: (mark, children) => html("span",
-      { class: "sentence", style: topicStyle(mark.topic), title: topicOf(mark) }, children) },
+      { class: "sentence", "data-topic": mark.topic, style: topicStyle(mark.topic),
+        title: topicOf(mark) }, children) },
     { marks: hits, next: 0, wrap: (_, children) => html("mark", {}, children) },
     { marks: review.words, next: 0,
       wrap: (mark, children) => wordMark(mark.level, topicOf(mark), children) },
@@ -68,14 +70,23 @@ function facts(row) {
     !knownWords(row) && html("span", {}, "No word that the model knows"));
 }
 
+// Pointing at a topic beside a review lights up its sentences.
+function spotlight(topic) {
+  const light = (on) => (event) => event.currentTarget.closest("article")
+    .querySelectorAll(`[data-topic="${topic}"]`)
+    .forEach((node) => node.classList.toggle("lit", on));
+  return { onmouseenter: light(true), onmouseleave: light(false) };
+}
+
 function mainTopics(row) {
   const valueOf = (topic) => (data.supervised ? effectOf : shareOf)(row, topic);
   const size = (topic) => Math.abs(valueOf(topic));
   const topics = range(data.K).sort((a, b) => size(b) - size(a)).slice(0, 4);
   const shown = topics.filter((topic) => knownWords(row) && size(topic) > 0.1 * size(topics[0]));
-  return html("ul", {}, shown.map((topic) => html("li", {}, topicTag(topic), data.supervised
-    ? html("b", { class: sideOf(valueOf(topic)) }, signed(valueOf(topic), view.digits))
-    : html("b", {}, percent(valueOf(topic))))));
+  return html("ul", {}, shown.map((topic) => html("li", spotlight(topic),
+    topicTag(topic), data.supervised
+      ? html("b", { class: sideOf(valueOf(topic)) }, signed(valueOf(topic), view.digits))
+      : html("b", {}, percent(valueOf(topic))))));
 }
 
 const reviewCard = (review, terms, topic) =>
