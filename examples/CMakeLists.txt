@@ -11,7 +11,7 @@ link_libraries(${CTRF_TARGET})
 add_executable(minimal minimal.c)
 
 add_executable(explain explain.cpp)
-target_compile_features(explain PRIVATE cxx_std_17)
+set_target_properties(explain PROPERTIES CXX_STANDARD 17 CXX_EXTENSIONS OFF)
 
 find_package(Threads REQUIRED)
 add_executable(server server.c)

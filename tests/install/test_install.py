@@ -11,7 +11,9 @@ import pytest
 ROOT = Path(__file__).resolve().parents[2]
 SAMPLE = ROOT / "examples/reviews.jsonl"
 BUILD = Path(os.environ.get("CTRF_COMMAND", ROOT / "build/bin/ctrf")).resolve().parents[1]
-SEEDS = "noise: noise, night, sleep; pool: pool, spa; bathroom: bathroom, towels; staff: staff"
+SEEDS = """rooms: bed, room; cleanliness: bathroom, shower; service: staff, reception
+food: breakfast, restaurant; location: location, centre; noise: noise, night; pool: pool, spa
+price: price, parking"""
 
 
 def run(*command, **environment):
@@ -94,7 +96,7 @@ def test_recommender_finds_what_the_sample_planted(programs, prefix, tmp_path):
     assert len(profiles) == 8
     assert re.search(r"disliked for .*(bathroom|towels|shower)", profiles["Cinderwharf"])
     assert re.search(r"disliked for .*(staff|desk|reception)", profiles["Elderspire"])
-    assert re.search(r"most like +(Gullhaven|Fernhollow)", profiles["Dovewater"])
+    assert re.search(r"most like +Gullhaven", profiles["Dovewater"])
 
 
 def test_server_memory_stays_flat_over_a_thousand_swaps(programs, prefix, tmp_path):

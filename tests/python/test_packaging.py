@@ -61,7 +61,9 @@ def test_git_url(root, libraries_after_installing):
 
 def test_a_repaired_wheel_needs_no_system_library(run, wheel, libraries_after_installing, tmp_path):
     pytest.importorskip("auditwheel")
-    run(sys.executable, "-m", "auditwheel", "repair", "--wheel-dir", tmp_path, wheel, env=CLEAN)
+    # pip puts patchelf beside the interpreter, whose environment need not be active.
+    tools = CLEAN | {"PATH": os.path.dirname(sys.executable) + os.pathsep + CLEAN["PATH"]}
+    run(sys.executable, "-m", "auditwheel", "repair", "--wheel-dir", tmp_path, wheel, env=tools)
     [repaired] = tmp_path.iterdir()
     system = " ".join(libraries_after_installing(repaired))
     assert not [name for name in ("libgsl", "openblas", "utf8proc", "gfortran") if name in system]
