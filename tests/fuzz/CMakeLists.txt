@@ -1,32 +1,23 @@
-# One libFuzzer program for each fuzz_NAME.c, which starts from the files in seeds/NAME:
-#   CC=clang cmake -B build-fuzz -DCTRF_TESTS=ON -DCTRF_FUZZ=ON \
-#       -DCTRF_SANITIZE=address,undefined,fuzzer-no-link
-#   cmake --build build-fuzz --target fuzzers && ctest --test-dir build-fuzz -L fuzz
-option(CTRF_FUZZ "Build the libFuzzer targets" OFF)
-set(CTRF_FUZZ_LIMIT -runs=10000 CACHE STRING "When a fuzz test ends, such as -max_total_time=600")
-if(NOT CTRF_FUZZ)
+# Each fuzz_NAME.c is a libFuzzer target, with seeds in seeds/NAME. run.sh builds and runs them.
+# Without libFuzzer they are only compiled, which keeps them in step with the code.
+if(NOT TARGET ctrf_command)
   return()
 endif()
-if(NOT CMAKE_C_COMPILER_ID MATCHES Clang OR NOT CTRF_SANITIZE MATCHES fuzzer-no-link)
-  message(FATAL_ERROR "CTRF_FUZZ needs clang, and fuzzer-no-link in CTRF_SANITIZE")
-endif()
 
-add_custom_target(fuzzers)
-file(GLOB sources CONFIGURE_DEPENDS fuzz_*.c)
-foreach(source ${sources})
-  get_filename_component(target ${source} NAME_WE)
-  string(REGEX REPLACE "^fuzz_" "" name ${target})
-  add_executable(${target} ${source})
-  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
-  target_compile_definitions(${target} PRIVATE CTRF_SOURCE="${PROJECT_SOURCE_DIR}")
-  target_link_libraries(${target} PRIVATE ctrf_command ctrf_internal)
-  target_link_options(${target} PRIVATE -fsanitize=fuzzer)
-  add_dependencies(fuzzers ${target})
+add_library(fuzz_helpers STATIC scoring.c ../host/soundness.c)
+target_link_libraries(fuzz_helpers PUBLIC ctrf_command ctrf_support)
 
-  # New inputs go to the first folder, so the seeds stay as they are.
-  set(found ${CMAKE_CURRENT_BINARY_DIR}/corpus/${name})
-  file(MAKE_DIRECTORY ${found})
-  file(GLOB seeds LIST_DIRECTORIES true seeds/${name})
-  add_test(NAME ${target} COMMAND ${target} -seed=1 -timeout=20 ${CTRF_FUZZ_LIMIT} ${found} ${seeds})
-  set_tests_properties(${target} PROPERTIES LABELS fuzz)
+add_executable(model_seeds model_seeds.c)
+target_link_libraries(model_seeds PRIVATE ctrf_support)
+
+file(GLOB targets CONFIGURE_DEPENDS fuzz_*.c)
+foreach(source ${targets})
+  get_filename_component(name ${source} NAME_WE)
+  if(CTRF_SANITIZE MATCHES "fuzzer-no-link")
+    add_executable(${name} ${source})
+    target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(${name} OBJECT ${source})
+  endif()
+  target_link_libraries(${name} PRIVATE fuzz_helpers)
 endforeach()

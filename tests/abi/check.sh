@@ -1,0 +1,35 @@
+#!/bin/bash
+# check.sh FOLDER checks the symbols and the ABI of the libraries there, which were built with -g.
+set -euo pipefail
+shared=$1/libctrf.so archive=$1/libctrf.a here=$(dirname "$0") status=0
+
+# none WHAT fails the check if its input has any lines.
+none() {
+    ! sed "s/^/$1: /" | grep . >&2
+}
+
+names() {
+    nm --format=just-symbols "$@" | sort -u
+}
+
+declared=$(grep '^CTRF_API' "$here/../../include/ctrf/ctrf.h" | grep -o 'ctrf_[a-z_0-9]*(' |
+    tr -d '(' | sort)
+exported=$(names -D --defined-only "$shared" | grep -v '^CTRF_[0-9.]*$')
+unversioned=$(cut -d @ -f 1 <<<"$exported" | sort)
+imported=$(names -D --undefined-only "$shared" | cut -d @ -f 1 | sort)
+allowed=$(grep -v '^#' "$here/imports.txt" | xargs -n 1 | sort)
+
+comm -23 <(echo "$declared") <(echo "$unversioned") | none "declared and not exported" || status=1
+comm -13 <(echo "$declared") <(echo "$unversioned") | none "exported and not declared" || status=1
+sed '/@@CTRF_/d' <<<"$exported" | none "exported without a version" || status=1
+comm -23 <(echo "$imported") <(echo "$allowed") | none "imported and not in imports.txt" || status=1
+names -g --defined-only "$archive" | sed '/^ctrf_/d' | none "unprefixed in the archive" || status=1
+
+# A new function fails too, so that the baseline is remade and covers it from then on.
+if [[ $(uname -m) == x86_64 ]]; then
+    "$here/describe.sh" "$shared" >"$1/current.abi"
+    abidiff "$here/baseline.abi" "$1/current.abi" || status=1
+else
+    echo "abidiff skipped: the baseline is for x86-64"
+fi
+exit $status
