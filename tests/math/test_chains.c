@@ -28,10 +28,12 @@ static void chains_match_enumeration(void **state) {
     }
 }
 
-static size_t count_nodes(const problem *p) {
+static size_t count_prior_nodes(const problem *p) {
     loaded_problem loaded;
     load_problem(p, ctrf_best_kernel(), &loaded);
-    size_t nodes = loaded.posterior.objective.nodes;
+    size_t nodes = 0;
+    for (size_t n = 0; n < loaded.posterior.objective.nodes; n++)
+        nodes += loaded.posterior.objective.through[n] < 0;
     unload_problem(&loaded);
     return nodes;
 }
@@ -41,7 +43,7 @@ static void prior_chains_that_begin_alike_are_shared(void **state) {
     problem *p = random_problem(1, 3, "35142", NO_FEATURES);
     for (size_t n = 0; n + 1 < p->tokens; n++)
         p->values[FLAG_LINK][n] = !p->opens[n + 1];
-    assert_int_equal(count_nodes(p), p->tokens + 5);
+    assert_int_equal(count_prior_nodes(p), 5);
     check_kernels(p, by_enumeration, 1);
     free(p);
 }

@@ -80,7 +80,8 @@ static void word_counts_are_the_sums_of_posteriors(void **state) {
         size_t stride = loaded.topics.stride;
         int32_t *counts;
         OK(CTRF_NEW, counts, WORDS * stride);
-        tested_kernel(i)->count_words(&loaded.posterior.objective, WORDS, unit, counts);
+        tested_kernel(i)->count_words(&loaded.posterior.objective,
+                                      loaded.posterior.forest.node_of.at, p->tokens, unit, counts);
         for (size_t cell = 0; cell < WORDS * stride; cell++) {
             double expected = 0;
             for (size_t n = 0; n < p->tokens; n++)
