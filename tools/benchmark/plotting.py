@@ -5,6 +5,7 @@ from typing import Any
 
 from matplotlib import rcParams
 from matplotlib.figure import Figure
+from PIL import Image
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 BLUE, ORANGE, GREEN, RED, PURPLE, SKY, GREY = (
@@ -25,4 +26,8 @@ def panels(width: float, height: float, rows: int = 1, columns: int = 1) -> tupl
 
 
 def save(figure: Figure, path: Path) -> None:
-    figure.savefig(path, dpi=110, metadata={"Software": None}, pil_kwargs={"optimize": True})
+    """With a palette, which makes the file a third of the size."""
+    figure.savefig(path, dpi=110)
+    with Image.open(path) as image:
+        small = image.convert("RGB").quantize(255, Image.Quantize.MAXCOVERAGE)
+    small.save(path, optimize=True)

@@ -60,8 +60,14 @@ def _ridge(shop: Workshop, longest: int) -> Figures:
     gauge = Gauge()
     fit, model = timed(lambda: ridge.ridge(longest).fit(texts(train), log_ratings(train)), repeats)
     memory = gauge.read()
-    single = latency(lambda text: model.predict([text]), texts(test)[:SINGLE_DOCUMENTS])
-    batch, predictions = timed(lambda: model.predict(texts(test)), repeats)
+    terms, linear = model[0], model[1]
+
+    def predict(documents: list[str]) -> Any:
+        """Ridge at its fastest: the pipeline would check the matrix again."""
+        return terms.transform(documents) @ linear.coef_ + linear.intercept_
+
+    single = latency(lambda text: predict([text]), texts(test)[:SINGLE_DOCUMENTS])
+    batch, predictions = timed(lambda: predict(texts(test)), repeats)
     r2 = r2_score(log_ratings(test), predictions)
     return {"fit": fit, "batch": batch, "r2": r2, **memory, **single}
 
@@ -158,21 +164,24 @@ def measure_ctm(shop: Workshop) -> list[Table]:
     coherence = peers.Coherence(texts(test))
     annotated = native.annotate(native.corpus(texts(train)), native.FEATURELESS)
     own = []
-    for rounds in (1, 100) if shop.quick else (1, 2, 3, 4, 6, 8, 12, 16, 100):
-        settings = native.FEATURELESS | {"max_rounds": rounds}
+    for rounds in (1, 4) if shop.quick else (1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48):
+        settings = native.FEATURELESS | {"max_rounds": rounds, "tolerance": 0}
         seconds, model = timed(partial(native.fit, annotated, settings), shop.scaled(3, 1))
         own.append((seconds, coherence(native.top_words(model)), model.figures["rounds"]))
         if model.stop_reason == "converged":
             break
     peer = peers.topic_model("CT", native.tokens(train, native.FEATURELESS), TOPICS)
-    theirs, seconds, most = [], 0.0, shop.scaled(300, 10)
+    theirs, seconds, most = [], 0.0, shop.scaled(200, 10)
     while peer.global_step < most:
         seconds += timed(lambda: peer.train(5, workers=1))[0]
         theirs.append((seconds, coherence(peers.top_words(peer)), peer.global_step))
 
     curves = {"ctrf": own, "tomotopy": theirs}
-    bests = [max(npmi for _, npmi, _ in curve) for curve in curves.values()]
-    target = min(bests) - (1 - NEAR_BEST) * abs(min(bests))
+    # The sampler's NPMI wanders, so its best value would overstate where it ends.
+    settled = float(np.median([npmi for _, npmi, _ in theirs[len(theirs) // 2 :]]))
+    bests = [max(npmi for _, npmi, _ in own), settled]
+    wanted = settled - (1 - NEAR_BEST) * abs(settled)
+    target = min(wanted, bests[0])
     firsts = [next(point for point in curve if point[1] >= target) for curve in curves.values()]
     rows = [
         [name, duration(seconds), f"{passes:.0f}", f"{npmi:.3f}", f"{best:.3f}"]
@@ -181,11 +190,16 @@ def measure_ctm(shop: Workshop) -> list[Table]:
     ]
     method = (
         f"The time to first reach an NPMI of {target:.3f} on the test reviews, from the same "
-        f"tokens. That is {NEAR_BEST:.0%} of the lower of the two bests; tomotopy's is over {most} "
-        "iterations, checked every 5. ctrf's time is a whole fit with that `max_rounds`."
+        f"tokens. tomotopy is checked every 5 of {most} iterations, and its level is the median "
+        "over the second half. ctrf's time is a whole fit with that `max_rounds` and "
+        "`tolerance=0`, and its level is the best of those fits. "
+    ) + (
+        f"The target is {NEAR_BEST:.0%} of tomotopy's level."
+        if target == wanted
+        else f"**ctrf does not reach {NEAR_BEST:.0%} of tomotopy's level**; the target is its own."
     )
-    columns = ["CTM", "Time", "Rounds or iterations", "NPMI then", "Best NPMI", "Against ctrf"]
-    figures = {"target": target, "seconds_npmi_passes": curves}
+    columns = ["CTM", "Time", "Rounds or iterations", "NPMI then", "Level", "Against ctrf"]
+    figures = {"target": target, "reached": target == wanted, "seconds_npmi_passes": curves}
     return [Table("Unsupervised, to the same coherence", columns, rows, method, figures)]
 
 
