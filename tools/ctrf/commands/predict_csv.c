@@ -19,7 +19,8 @@ static bool would_run_as_formula(slice_t text) {
     slice_t start = trimmed(text);
     if (start.length == 0 || parse_real(text, &number))
         return false;
-    return text.bytes[0] == '\t' || text.bytes[0] == '\r' || memchr("=+-@", start.bytes[0], 4);
+    return text.bytes[0] == '\t' || text.bytes[0] == '\r' ||
+           is_one_of((slice_t){start.bytes, 1}, "=|+|-|@");
 }
 
 static void add_text(buffer_t *out, slice_t text) {

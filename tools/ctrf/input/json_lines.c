@@ -8,20 +8,20 @@
 enum { MAX_PATH_BYTES = 256 };
 
 static int take_literal(slice_t *rest, field_t *field, buffer_t *out, ctrf_error_t *error) {
-    slice_t start = *rest;
+    slice_t number = *rest;
     field->kind = FIELD_LITERAL;
-    if (json_take_number(rest))
-        buffer_add(out, start.bytes, start.length - rest->length);
-    else if (rest->length < start.length)
-        return json_expected("a value", start, error);
-    else if (take_prefix(rest, "true"))
+    if (json_take_number(&number)) {
+        buffer_add(out, rest->bytes, rest->length - number.length);
+        *rest = number;
+    } else if (take_prefix(rest, "true")) {
         buffer_text(out, "true");
-    else if (take_prefix(rest, "false"))
+    } else if (take_prefix(rest, "false")) {
         buffer_text(out, "false");
-    else if (take_prefix(rest, "null") || take_prefix(rest, "NaN"))
+    } else if (take_prefix(rest, "null") || take_prefix(rest, "NaN")) {
         field->kind = FIELD_ABSENT;
-    else
-        return json_expected("a value", start, error);
+    } else {
+        return json_expected("a value", *rest, error);
+    }
     return 0;
 }
 
