@@ -181,13 +181,17 @@ def test_a_file_without_ratings(show, workshop, model, rows):
     assert page.is_hidden("#groups")
 
 
-@pytest.mark.parametrize(
-    "texts", [[""], ["zzyzx", None], ["Rude\0staff", ""], ["Rude staff."] * 256]
-)
+@pytest.mark.parametrize("texts", [["zzyzx"], ["Rude\0staff", "zzyzx"], ["Rude staff."] * 256])
 def test_reviews_with_little_to_say(show, workshop, model, texts):
     rows = [{"text": text, "rating": 2, "hotel": ""} for text in texts]
     page = show(workshop.report(model, rows, "--by", "hotel"))
     assert listed(page) == list(range(len(texts)))[:10]
+
+
+def test_a_review_without_a_rating_is_listed(show, workshop, model, rows):
+    page = show(workshop.report(model, [rows[0] | {"rating": None}, rows[1], {"rating": 1}]))
+    assert listed(page) == [0, 1]
+    assert number(figures(page)["mean rating"]) == rows[1]["rating"]
 
 
 def test_own_tokens_are_parted_by_spaces(show, workshop, model):

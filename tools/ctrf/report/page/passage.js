@@ -48,7 +48,6 @@ function passage(review, terms, topic) {
   const hits = findHits(text, terms);
   const paragraph = html("p", { dir: "auto" });
   const showAll = () => fill(paragraph, colouredText(review, hits, 0, text.length));
-  if (!text.trim()) return html("p", { class: "note" }, "No text");
   if (text.length < 1.3 * EXCERPT) return showAll();
   const spaceAfter = (place) => place + Math.max(0, text.slice(place, place + 40).search(/\s/));
   const focus = (hits[0] ?? sentences.find((sentence) => sentence.topic === topic))?.start ?? 0;
@@ -66,7 +65,7 @@ function facts(row) {
     data.regression && fact("Predicted", fixed(predictionOf(row), view.digits)),
     data.classes && fact("Predicted", `${predictedClassOf(row)} (${percent(probabilityOf(row))})`),
     groupOf(row) && html("span", {}, groupOf(row)),
-    html("span", {}, idOf(row) || `Review ${whole(row + 1)}`),
+    idOf(row) && html("span", {}, idOf(row)),
     !knownWords(row) && html("span", {}, "No word that the model knows"));
 }
 
