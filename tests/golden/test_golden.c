@@ -3,7 +3,7 @@
 #include "golden/answers.h"
 #include "kernel/kernel.h"
 
-/* In stars, or in shares. docs/embedding.md has the differences that were measured. */
+/* In stars or shares. A tenth of what docs/embedding.md allows, since these texts are short. */
 static const double TOLERANCE = 1e-4;
 
 #define GOLDEN(name) CTRF_SOURCE "/tests/golden/" name

@@ -125,6 +125,18 @@ static void too_many_names_are_refused(void **state) {
     ctrf_corpus_free(rated);
 }
 
+static void a_model_with_too_many_words_times_topics_is_refused(void **state) {
+    (void)state;
+    ctrf_corpus_t *corpus = empty_corpus();
+    for (size_t i = 0; i <= CTRF_MAX_MODEL_CELLS / CTRF_MAX_TOPICS; i++)
+        OK(ctrf_corpus_add_text, corpus, numbered(i), strlen(numbered(i)));
+    ctrf_options_t *options = options_with("topics=1024 min_count=1");
+    ctrf_model_t *model;
+    PAST_A_LIMIT(200, "max_words", ctrf_fit_mle, corpus, options, &model);
+    ctrf_options_free(options);
+    ctrf_corpus_free(corpus);
+}
+
 /* Its neighbours are scored, and it is not cut short in silence. */
 static void assert_one_document_too_long(size_t words, const char *settings, double megabytes) {
     char *text = repeated("t0w0 ", words, "");
@@ -177,6 +189,7 @@ int main(void) {
         cmocka_unit_test(a_corpus_holds_more_than_two_gigabytes),
         cmocka_unit_test(files_past_four_gigabytes_are_addressed_whole),
         cmocka_unit_test(too_many_names_are_refused),
+        cmocka_unit_test(a_model_with_too_many_words_times_topics_is_refused),
         cmocka_unit_test(a_document_with_too_many_tokens_or_cells_is_refused),
         cmocka_unit_test(a_document_at_the_limit_is_scored),
     };

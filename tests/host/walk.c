@@ -4,9 +4,6 @@
 
 #include <unistd.h>
 
-#define XXH_INLINE_ALL
-#include <xxhash.h>
-
 /* Counting pairs takes many allocations, so one scenario does it for all. */
 #define TINY "topics=3 max_rounds=2 detail=full smoothing=0.25 "
 const scenario scenarios[SCENARIOS] = {
@@ -55,8 +52,8 @@ static ctrf_status_t add_document(walk *w, ctrf_corpus_t *corpus, size_t number)
 }
 
 static void absorb(uint64_t *digest, const void *bytes, size_t size) {
-    if (size)
-        *digest = XXH3_64bits_withSeed(bytes, size, *digest);
+    for (size_t i = 0; i < size; i++)
+        *digest = ctrf_mix(*digest + 1 + ((const uint8_t *)bytes)[i]);
 }
 
 static ctrf_status_t gather(walk *w) {
