@@ -30,10 +30,10 @@ configure() {
     cmake -S . -B "$CHECK/$1" -G Ninja --log-level=WARNING -DCTRF_TESTS=ON -DCTRF_WERROR=ON "${@:2}"
 }
 
-# -O1 keeps the sanitizers' reports exact, and their builds short.
+# Instrumented, the kernel's forced inlining would take minutes to compile, so it is turned off.
 configure_sanitized() {
-    configure "$1" -DCMAKE_C_COMPILER=clang -DCMAKE_CXX_COMPILER=clang++ -DCMAKE_C_FLAGS_RELEASE=-O1 \
-        -DCTRF_SANITIZE="$2"
+    configure "$1" -DCMAKE_C_COMPILER=clang -DCMAKE_CXX_COMPILER=clang++ -DCTRF_SANITIZE="$2" \
+        -DCMAKE_C_FLAGS_RELEASE="-O1 -Dalways_inline=unused"
 }
 
 # compile NAME [TARGET]...

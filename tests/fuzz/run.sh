@@ -26,8 +26,8 @@ fuzz() {
     else
         cp "tests/fuzz/seeds/$name"/* "$work/seeds"
     fi
-    if (cd "$work" && "$CHECK/fuzz/bin/fuzz_$name" "${limit[@]}" -timeout=60 -entropic_scale_per_exec_time=1 \
-        "$inputs" seeds >/dev/null 2>log); then
+    if (cd "$work" && "$CHECK/fuzz/bin/fuzz_$name" "${limit[@]}" -timeout=60 \
+        -entropic_scale_per_exec_time=1 "$inputs" seeds >/dev/null 2>log); then
         echo "$name: $(tail -n 1 "$work/log")"
     else
         tail -n 60 "$work/log"
