@@ -244,7 +244,8 @@ CTRF_API const float *ctrf_model_topic_shares(const ctrf_model_t *model);
 /* K mean effects (see ctrf_result_effects) on one output in the training documents. */
 CTRF_API const float *ctrf_model_topic_effects(const ctrf_model_t *model, size_t output);
 
-/* The words that topics are made of, most frequent first. `length` may be NULL; NUL follows. */
+/* The words that topics are made of, seed words and then the most frequent first. `length` may be
+ * NULL; NUL follows. */
 CTRF_API size_t ctrf_model_word_count(const ctrf_model_t *model);
 CTRF_API const char *ctrf_model_word(const ctrf_model_t *model, size_t word, size_t *length);
 /* For each word, its occurrences in the training documents. */

@@ -96,10 +96,12 @@ static ctrf_status_t write_word_cells(ctrf_design *design, size_t document, size
 /* Like the explainer's own rates of praise and blame, but without the document's own evidence. */
 static void set_polarity_rates(const ctrf_design *design, size_t document,
                                ctrf_explainer *explainer) {
-    ctrf_witness witness = ctrf_witness_of(design->fit, document);
+    ctrf_witness witness = {0, 0, 0};
+    if (document >= design->folds[0].end)
+        witness = ctrf_witness_of(design->fit, document);
     for (size_t i = 1; i < explainer->reading.found.size; i++) {
         const ctrf_found_term *found = &explainer->reading.found.at[i];
-        explainer->rates.at[i] = ctrf_term_polarity(design, found->term, witness,
+        explainer->rates.at[i] = ctrf_term_polarity(design, design->folds, found->term, witness,
                                                     found->emphasis * ctrf_saturation(found));
     }
     ctrf_explainer_split_polarities(explainer);
@@ -204,15 +206,17 @@ static ctrf_status_t sum_topic_cells(ctrf_design *design, ctrf_error_t *error) {
 }
 
 /* Gives some columns one variance, so that together they have this length in a typical row that has
- * them. The word cells have a length of 1. */
-static void scale_columns(ctrf_design *design, size_t first, size_t count, double length) {
+ * them. The word cells have a length of 1. Columns shorter than `least` barely vary, and
+ * stretching them would only fit noise with huge weights. */
+static void scale_columns(ctrf_design *design, size_t first, size_t count, double length,
+                          double least) {
     const double *sums = design->topic_sums.at + 2 * (first - design->constant);
     double squares = 0;
     for (size_t i = 0; i < count; i++)
         squares += sums[2 * i + 1];
     if (!ctrf_readout_has_word_weights(&design->fit->model->readout))
         length *= 5;
-    double variance = sums[0] > 0 ? length * length / (squares / sums[0] + 1e-6) : 0;
+    double variance = sums[0] > 0 ? length * length / fmax(squares / sums[0], least * least) : 0;
     for (size_t f = 0; f <= design->fold_count; f++)
         for (size_t i = 0; i < count; i++)
             design->folds[f].variances.at[first + i] = (float)variance;
@@ -221,12 +225,11 @@ static void scale_columns(ctrf_design *design, size_t first, size_t count, doubl
 static void scale_topic_cells(ctrf_design *design) {
     const ctrf_readout *readout = &design->fit->model->readout;
     size_t topics = design->fit->model->topics.count;
-    scale_columns(design, design->constant, 1, 0.14);
-    for (size_t row = 0; row < readout->rows; row++) {
-        double by_topic = row == 0 ? 0.15 : row < readout->feature_rows ? 0.05 : 0.05;
-        double total = row < readout->feature_rows ? 0.2 : row == readout->feature_rows ? 0.1 : 0.1;
-        scale_columns(design, ctrf_topic_column(design, row, 0), topics, by_topic);
-        scale_columns(design, ctrf_topic_column(design, row, topics), 1, total);
+    scale_columns(design, design->constant, 1, 0.14, 1);
+    scale_columns(design, ctrf_topic_column(design, 0, 0), topics, 0.1, 0.2);
+    for (size_t row = 1; row < readout->rows; row++) {
+        scale_columns(design, ctrf_topic_column(design, row, 0), topics, 0.05, 0.003);
+        scale_columns(design, ctrf_topic_column(design, row, topics), 1, 0.15, 0.003);
     }
 }
 

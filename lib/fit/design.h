@@ -84,9 +84,9 @@ typedef struct {
 } ctrf_witness;
 ctrf_witness ctrf_witness_of(const ctrf_fit *fit, size_t document);
 
-/* A term's polarity without the evidence of one document, which has `amount` of it. A training
- * document's praise and blame must not have seen its own rating. */
-float ctrf_term_polarity(const ctrf_design *design, size_t term, ctrf_witness witness,
-                         float amount);
+/* A term's polarity in a fold, without the evidence of one document, which has `amount` of it. A
+ * training document's praise and blame must not have seen its own rating. */
+float ctrf_term_polarity(const ctrf_design *design, const ctrf_fold *fold, size_t term,
+                         ctrf_witness witness, float amount);
 
 #endif

@@ -5,8 +5,11 @@
 
 #include <math.h>
 
-static ctrf_status_t visit_batch(const ctrf_corpus_t *batch, size_t *number, ctrf_visit_fn visit,
-                                 void *context, ctrf_error_t *error) {
+static ctrf_status_t visit_batch(ctrf_fit *fit, const ctrf_corpus_t *batch, size_t *number,
+                                 ctrf_visit_fn visit, void *context, ctrf_error_t *error) {
+    for (size_t i = 0; i < batch->documents.size; i++)
+        fit->fingerprint += ctrf_mix(batch->documents.at[i].bytes +
+                                     ((uint64_t)batch->documents.at[i].tokens << 32) + 1);
     if (batch->documents.size > CTRF_MAX_DOCUMENTS - *number)
         return CTRF_FAIL(error, CTRF_ERROR_LIMIT, "a fit takes at most %d documents",
                          CTRF_MAX_DOCUMENTS);
@@ -33,14 +36,15 @@ static ctrf_status_t stream(ctrf_fit *fit, const ctrf_corpus_t *source, ctrf_cor
                              rewound ? "read" : "rewind", number);
         if (!batch->documents.size)
             return CTRF_OK;
-        CTRF_TRY(visit_batch(batch, &number, visit, context, error));
+        CTRF_TRY(visit_batch(fit, batch, &number, visit, context, error));
     }
 }
 
 ctrf_status_t ctrf_fit_pass(ctrf_fit *fit, const ctrf_corpus_t *corpus, ctrf_visit_fn visit,
                             void *context, ctrf_error_t *error) {
+    fit->fingerprint = 0;
     if (!corpus->read)
-        return visit_batch(corpus, &(size_t){0}, visit, context, error);
+        return visit_batch(fit, corpus, &(size_t){0}, visit, context, error);
     ctrf_corpus_t *batch;
     CTRF_TRY(ctrf_corpus_create(&batch, error));
     ctrf_status_t status = stream(fit, corpus, batch, visit, context, error);
@@ -144,10 +148,13 @@ ctrf_status_t ctrf_fit_encode(ctrf_fit *fit, const ctrf_corpus_t *corpus, ctrf_e
     CTRF_TRY(CTRF_RESIZE(pass.order, fit->documents, error));
     ctrf_random random = ctrf_random_stream(fit->settings->seed, 0);
     ctrf_random_order(&random, pass.order.at, fit->documents);
+    uint64_t surveyed = fit->fingerprint;
     ctrf_status_t status = ctrf_fit_pass(fit, corpus, encode_visit, &pass, error);
     free(pass.order.at);
-    return status == CTRF_OK && pass.number + pass.count != fit->documents ? changed(error)
-                                                                           : status;
+    return status == CTRF_OK &&
+                   (fit->fingerprint != surveyed || pass.number + pass.count != fit->documents)
+               ? changed(error)
+               : status;
 }
 
 ctrf_status_t ctrf_fit_fetch(ctrf_fit *fit, size_t document, size_t worker, ctrf_record *record,

@@ -15,6 +15,9 @@
 
 enum { MOST_CACHED = 1 << 24 };
 
+/* Sharpening may cost the topics this many nats a word, and no more. */
+static const double MOST_SACRIFICE = 0.03;
+
 typedef enum { SCORING, LEARNING, SHARPENING } purpose;
 
 typedef struct {
@@ -185,7 +188,7 @@ static ctrf_status_t restore_best(driver *em, ctrf_error_t *error) {
 
 /* A round that does not help halves the pace, and the second such ends it. */
 static ctrf_status_t sharpen(driver *em, ctrf_course *course, ctrf_error_t *error) {
-    double best = -INFINITY, pace = 12;
+    double best = -INFINITY, unsharpened = 0, pace = 12;
     for (size_t round = 0, misses = 0; round <= 12 && misses < 2; round++) {
         double objective, score;
         if (round)
@@ -193,6 +196,9 @@ static ctrf_status_t sharpen(driver *em, ctrf_course *course, ctrf_error_t *erro
         CTRF_TRY(score_round(em, &objective, error));
         CTRF_TRY(ctrf_steering_score(&em->steering, em->fit, em->statistics.topics->count,
                                      in_hand(em), &score, error));
+        unsharpened = round ? unsharpened : objective;
+        if (objective < unsharpened - MOST_SACRIFICE)
+            break;
         if (score < best + 0.001) {
             misses++;
             pace /= 2;
@@ -247,7 +253,7 @@ static ctrf_status_t run(driver *em, size_t count, ctrf_course *course, ctrf_err
     CTRF_TRY(prepare(em, count, error));
     double best = -INFINITY, span = course->to - course->from;
     /* Topics that have set hard are harder to sharpen. */
-    double tolerance = settings->tolerance * (ctrf_fit_is_steered(fit) ? 10 : 1);
+    double tolerance = settings->tolerance * (ctrf_fit_is_steered(fit) ? 5 : 1);
     course->stop_reason = CTRF_STOP_MAX_ROUNDS;
     for (size_t stalled = 0; course->rounds < settings->max_rounds;) {
         double done = course->from + span * (1 - exp(-0.08 * (double)course->rounds++));

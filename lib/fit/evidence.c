@@ -166,17 +166,17 @@ ctrf_status_t ctrf_weigh_evidence(ctrf_design *design, ctrf_error_t *error) {
         CTRF_TRY(CTRF_CLUSTER_SUM(&fit->cluster, design->folds[f].evidence.at, size, error));
     CTRF_TRY(ctrf_pool_run(&fit->pool, ctrf_task_count(design->constant, COLUMNS_PER_TASK),
                            weigh_task, design, error));
-    for (size_t f = 0; f < design->fold_count; f++) {
+    for (size_t f = 0; f < folds && !ctrf_readout_has_polarity(&fit->model->readout); f++) {
         free(design->folds[f].evidence.at);
         design->folds[f].evidence = (ctrf_floats){0};
     }
     return CTRF_OK;
 }
 
-float ctrf_term_polarity(const ctrf_design *design, size_t term, ctrf_witness witness,
-                         float amount) {
+float ctrf_term_polarity(const ctrf_design *design, const ctrf_fold *fold, size_t term,
+                         ctrf_witness witness, float amount) {
     size_t width = width_of(design);
-    const float *row = design->folds[design->fold_count].evidence.at + term * width;
+    const float *row = fold->evidence.at + term * width;
     float tone = row[TARGETS];
     for (size_t i = TARGETS + 1; i < width; i++)
         tone += row[i];

@@ -28,6 +28,7 @@ typedef struct {
 
     size_t documents;     /* on this rank */
     size_t all_documents; /* on all ranks */
+    uint64_t fingerprint; /* of the last pass's documents, in any order */
     size_t mean_tokens;   /* in a document */
     size_t labelled;      /* on all ranks: the documents with the rarest response, or a label */
     size_t held_out;      /* on this rank: the documents, at the front, that EM stops by */

@@ -32,6 +32,8 @@ static void plan_folds(const ctrf_fit *fit, ctrf_design *design) {
     size_t labelled = CTRF_CLAMP(fit->labelled / CTRF_MOST_FOLDS, 1, MOST_IN_FOLD);
     double share = (double)labelled / (double)fit->labelled;
     design->fold_count = CTRF_MIN(ctrf_task_count(WANTED_HELD_OUT, labelled), CTRF_MOST_FOLDS);
+    if (ctrf_readout_has_polarity(&fit->model->readout))
+        design->fold_count = 1; /* the rows hold polarities, which can keep only one fold unseen */
     for (size_t f = 0; f < design->fold_count; f++) {
         size_t end = (size_t)ceil((double)(f + 1) * share * (double)fit->documents);
         design->folds[f].first = f ? design->folds[f - 1].end : 0;
@@ -192,14 +194,14 @@ static ctrf_status_t climb(ladder *l, ctrf_error_t *error) {
     passes += (size_t)ceil(log2((double)fit->cluster.size));
     ctrf_random random = ctrf_random_stream(fit->settings->seed, UINT32_MAX + (uint64_t)1);
     l->cost = penalty > 0 ? 1 / penalty : first_cost(fit);
-    for (size_t rung = 0; rung < (penalty > 0 ? 1 : MOST_RUNGS); rung++, l->cost *= 2) {
+    for (size_t rung = 0, misses = 0; rung < (penalty > 0 ? 1 : MOST_RUNGS); rung++, l->cost *= 2) {
         double loss, done = 1 - 0.2 * pow(0.75, (double)rung);
         ctrf_pool_stage(&fit->pool, "fitting the readout", done, done);
         CTRF_TRY(solve(l, penalty > 0 ? 4 * passes : passes + !rung, &random, error));
         CTRF_TRY(judge(l, &loss, error));
         if (!isfinite(loss))
             return CTRF_FAIL(error, CTRF_ERROR_NUMERIC, "the readout's loss is not finite");
-        bool rising = loss > best_loss * (1 - 0.002);
+        misses = loss > best_loss * (1 - 0.002) ? misses + 1 : 0;
         if (loss < best_loss) {
             best_loss = loss;
             best_cost = l->cost;
@@ -208,7 +210,7 @@ static ctrf_status_t climb(ladder *l, ctrf_error_t *error) {
                                  error));
             CTRF_TRY(CTRF_APPEND(l->best_trial, l->trial.at, l->trial.size, error));
         }
-        if (rising)
+        if (misses == 2)
             break;
     }
     return ctrf_figures_add(&fit->model->figures, "penalty", -1, 1 / best_cost, error);
@@ -248,7 +250,8 @@ static void keep_terms(const ladder *l) {
     for (size_t term = 1; term < design->terms; term++) {
         float *row = readout->term_rows.at + term * readout->term_width;
         if (ctrf_readout_has_polarity(readout))
-            row[CTRF_TERM_POLARITY] = ctrf_term_polarity(design, term, (ctrf_witness){0, 0, 0}, 0);
+            row[CTRF_TERM_POLARITY] =
+                ctrf_term_polarity(design, fold_of(l, 0), term, (ctrf_witness){0, 0, 0}, 0);
         else
             row[CTRF_TERM_SCALE] = sqrtf(variances[term]);
         for (size_t output = 0; output + CTRF_TERM_WEIGHTS < readout->term_width; output++) {

@@ -54,9 +54,10 @@ static ctrf_rule rule_for(const ctrf_fit *fit, size_t feature, const float *sums
     const ctrf_settings *settings = fit->settings;
     int32_t kind = fit->model->vocabulary.features.at[feature].kind;
     bool all = settings->correlated == CTRF_CORRELATED_ALL;
+    /* A chain of links multiplies any lead that a topic has, and would starve the others. */
     if (feature == 0)
         return (ctrf_rule){.variance = 1,
-                           .reach = 10,
+                           .reach = settings->links == CTRF_LINKS_NEIGHBOURS ? 0.3 : 10,
                            .most_variance = 8,
                            .correlated = settings->correlated != CTRF_CORRELATED_NONE};
     if (kind == CTRF_FEATURE_LINK) {

@@ -47,62 +47,46 @@ static void start_from_model(ctrf_statistics *s, const ctrf_model_t *start) {
     }
 }
 
-/* Where a document's response lies among all, from 0 to 1; NaN if that is not to be used. */
+/* Where a document's response lies among all, roughly, from 0 to 1; NaN if it has none. */
 static double place_by_response(const ctrf_fit *fit, size_t document, ctrf_random *random) {
     const ctrf_readout *readout = &fit->model->readout;
-    if (fit->settings->start != CTRF_START_RESPONSE || !fit->responses)
-        return NAN;
+    double noise = ctrf_random_uniform(random);
     if (readout->task == CTRF_TASK_CLASSES)
-        return (fit->targets.at[document] + ctrf_random_uniform(random)) /
-               (double)readout->outputs.size;
-    double noise = 1 * (2 * ctrf_random_uniform(random) - 1);
-    return 0.5 + 0.5 * erf((ctrf_fit_tone(fit, document) + noise) / 1.6);
+        return (fit->targets.at[document] + noise) / (double)readout->outputs.size;
+    return 0.5 + 0.5 * erf((ctrf_fit_tone(fit, document) + 0.7 * (2 * noise - 1)) / 1.6);
 }
 
-/* Gives the words of each sample document to one topic, and those near a seed to the seed's. */
-static ctrf_status_t deal_documents(ctrf_statistics *s, size_t held_out, const uint32_t *seed_of,
-                                    ctrf_error_t *error) {
-    enum { SEED_REACH = 4 };
+/* Gives the words of each sample document to the topic at its response's place. */
+static ctrf_status_t count_by_response(ctrf_statistics *s, size_t held_out, ctrf_error_t *error) {
     ctrf_fit *fit = s->fit;
     size_t count = s->topics->count;
     size_t end = CTRF_MIN(fit->documents, held_out + ctrf_fit_share(fit, SAMPLE_DOCUMENTS));
     ctrf_random random = ctrf_random_stream(fit->settings->seed, 1 + fit->cluster.rank);
     for (size_t document = held_out; document < end; document++) {
+        double place = place_by_response(fit, document, &random);
+        if (isnan(place))
+            continue;
+        size_t topic = CTRF_MIN((size_t)(place * (double)count), count - 1);
         ctrf_record record;
         CTRF_TRY(ctrf_fit_fetch(fit, document, 0, &record, error));
-        double place = place_by_response(fit, document, &random);
-        size_t topic =
-            (size_t)((isnan(place) ? ctrf_random_uniform(&random) : place) * (double)count);
-        topic = CTRF_MIN(topic, count - 1);
-        for (size_t t = 0; t < record.count.sites; t++) {
-            size_t word = record.sites[t].word;
-            s->counts.at[word * count + topic]++;
-            if (!seed_of[word])
-                continue;
-            size_t last = CTRF_MIN(t + SEED_REACH + 1, record.count.sites);
-            for (size_t near = t - CTRF_MIN(t, SEED_REACH); near < last; near++)
-                s->counts.at[record.sites[near].word * count + seed_of[word] - 1]++;
-        }
+        for (size_t t = 0; t < record.count.sites; t++)
+            s->counts.at[record.sites[t].word * count + topic]++;
     }
     return CTRF_CLUSTER_SUM(&fit->cluster, s->counts.at, s->counts.size, error);
 }
 
+/* Each word is shared out by its first counts, smoothed, with noise to break ties. */
 static ctrf_status_t start_afresh(ctrf_statistics *s, size_t held_out, ctrf_error_t *error) {
     size_t count = s->topics->count;
-    uint32_t *seed_of; /* each word's topic plus one, or 0 */
-    CTRF_TRY(CTRF_NEW(seed_of, s->topics->words, error));
-    for (size_t i = 0; i < s->pinned.size; i += 2)
-        seed_of[s->pinned.at[i]] = s->pinned.at[i + 1] + 1;
-    ctrf_status_t status = deal_documents(s, held_out, seed_of, error);
-    free(seed_of);
-    CTRF_TRY(status);
+    bool by_response =
+        s->fit->settings->start == CTRF_START_RESPONSE && s->fit->responses && !s->pinned.size;
+    CTRF_TRY((by_response ? count_by_response : ctrf_count_by_context)(s, held_out, error));
 
     ctrf_random random = ctrf_random_stream(s->fit->settings->seed, UINT32_MAX);
     for (size_t word = 0; word < s->topics->words; word++) {
         float *counts = s->counts.at + word * count, total = 0;
         for (size_t k = 0; k < count; k++) {
-            counts[k] += (float)1;
-            counts[k] *= expf((float)(0.5 * ctrf_random_uniform(&random)));
+            counts[k] = (counts[k] + 1) * (1 + 0.5F * (float)ctrf_random_uniform(&random));
             total += counts[k];
         }
         for (size_t k = 0; k < count; k++)

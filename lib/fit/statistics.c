@@ -227,14 +227,18 @@ static ctrf_status_t normalise_task(void *context, size_t task, size_t worker,
     ctrf_topics *topics = s->topics;
     size_t count = topics->count, each = words_per_task(topics);
     size_t end = ctrf_task_end(task, topics->words, each);
-    float scales[CTRF_MAX_TOPICS], smoothing = (float)s->fit->settings->smoothing;
-    for (size_t k = 0; k < count; k++)
-        scales[k] = (float)(1 / (s->totals.at[k] + smoothing * (double)topics->words));
+    /* A topic's pseudo-count follows its size: a fixed one would starve the small topics. */
+    float scales[CTRF_MAX_TOPICS], smoothing[CTRF_MAX_TOPICS];
+    for (size_t k = 0; k < count; k++) {
+        smoothing[k] = (float)(s->fit->settings->smoothing * topics->own_share *
+                               topics->shares.at[k] * (double)count);
+        scales[k] = (float)(1 / (s->totals.at[k] + smoothing[k] * (double)topics->words));
+    }
     for (size_t word = task * each; word < end; word++) {
         float *restrict probabilities = topics->probabilities.at + word * count;
         const float *counts = s->counts.at + word * count;
         for (size_t k = 0; k < count; k++)
-            probabilities[k] = (counts[k] + smoothing) * scales[k];
+            probabilities[k] = (counts[k] + smoothing[k]) * scales[k];
     }
     ctrf_topics_derive_words(topics, task * each, end);
     return CTRF_OK;

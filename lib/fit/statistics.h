@@ -75,6 +75,10 @@ ctrf_status_t ctrf_maximise_priors(ctrf_statistics *statistics, ctrf_error_t *er
 /* Sets the rules, from a sample of the documents. */
 ctrf_status_t ctrf_set_rules(ctrf_statistics *statistics, ctrf_error_t *error);
 
+/* Adds to the counts a first guess at the topics of the commonest words. */
+ctrf_status_t ctrf_count_by_context(ctrf_statistics *statistics, size_t held_out,
+                                    ctrf_error_t *error);
+
 /* Sets the running statistics before the first batch, from the documents after the first
  * `held_out`, or from the starting model. */
 ctrf_status_t ctrf_start_statistics(ctrf_statistics *statistics, size_t held_out,

@@ -78,7 +78,7 @@ INLINE void run_lengths(const ctrf_objective *o, vec *run, size_t width) {
             tokens += row(o->counts, 2 * s + 1, width)[v];
         for (size_t s = o->token_sets; s < o->sets; s++)
             stays += row(o->counts, 2 * s + 1, width)[v];
-        run[v] = tokens / (tokens - 0.9F * stays);
+        run[v] = tokens / (tokens - 0.97F * stays);
     }
 }
 
@@ -126,9 +126,13 @@ INLINE double finish_feature(const ctrf_objective *o, size_t m, const vec *run, 
         divergence += offset[v] * pull[v] + variance * diagonal[v] - narrow(x, nu) - 1;
         widen(gradient, lambda, pull[v] - surplus);
         widen(gradient, nu, 0.5F * ratio - 0.5F);
-        /* The expected count grows exponentially towards the observed one, so take the middle. */
-        scale[lambda] = 1 / (diagonal[v] + run[v] * (expected + 0.3F * larger(surplus, splat(0))));
-        scale[nu] = 4 / (1 + ratio + 0.5F * variance * variance * expected * run[v]);
+        /* Measured on reviews: the posterior's own spread cancels most of the count's curvature,
+         * a count far below the observed one grows exponentially, and the other features should
+         * leave to the default one what they share with it. */
+        vec curvature =
+            diagonal[v] + run[v] * (0.35F * expected + 0.5F * larger(surplus, splat(0)));
+        scale[lambda] = (m ? 0.25F : 1) / curvature;
+        scale[nu] = 3.4F / (1 + ratio + 0.5F * variance * variance * expected * run[v]);
     }
     return 0.5 * total(divergence)[0] - prior->constant;
 }

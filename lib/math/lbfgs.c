@@ -5,8 +5,8 @@
 #include <math.h>
 
 enum { HISTORY = 4 };
-/* The variables are exponents, so a longer step could overflow. */
-static const float LONGEST_STEP = 2;
+/* The variables are exponents, so the quadratic model fails over a longer step. */
+static const float LONGEST_STEP = 1.2F;
 static const double SUFFICIENT_DECREASE = 1e-4;
 
 /* The history is in floats: it only shapes directions. */
