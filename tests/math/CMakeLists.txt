@@ -2,7 +2,7 @@
 add_library(wide_kernel OBJECT ${PROJECT_SOURCE_DIR}/lib/kernel/source.c)
 target_include_directories(wide_kernel PRIVATE ${PROJECT_SOURCE_DIR}/lib)
 target_compile_definitions(wide_kernel PRIVATE CTRF_KERNEL=wide CTRF_LANES=16)
-target_compile_options(wide_kernel PRIVATE -Wno-psabi -O1)
+target_compile_options(wide_kernel PRIVATE -Wno-psabi -O1 -g0)
 
 add_library(math_support STATIC problem.c reference.c $<TARGET_OBJECTS:wide_kernel>)
 target_link_libraries(math_support PUBLIC ctrf_support)

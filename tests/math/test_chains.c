@@ -42,7 +42,7 @@ static void prior_chains_that_begin_alike_are_shared(void **state) {
     (void)state;
     problem *p = random_problem(1, 3, "35142", NO_FEATURES);
     for (size_t n = 0; n + 1 < p->tokens; n++)
-        p->values[FLAG_LINK][n] = !p->opens[n + 1];
+        p->values[FLAG_LINK][n] = p->opens[n + 1] ? 0 : 1;
     assert_int_equal(count_prior_nodes(p), 5);
     check_kernels(p, by_enumeration, 1);
     free(p);

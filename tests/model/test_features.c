@@ -26,7 +26,7 @@ static size_t draw_index(ctrf_random *random, const double *weights, size_t coun
 static void draw_sentence(review *made, float (*values)[TOKENS], const double *base,
                           ctrf_random *random) {
     size_t first = made->count;
-    double potentials[2][TOPICS], pairs[TOPICS * TOPICS];
+    double potentials[2][TOPICS] = {{0}}, pairs[TOPICS * TOPICS];
     values[TIE][first] = (float)ctrf_random_below(random, 2);
     for (size_t n = first; n < first + 2; n++) {
         values[FLAG][n] = (float)!ctrf_random_below(random, 3);

@@ -14,7 +14,7 @@
 
 #include <cmocka.h>
 
-#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+#define COUNT_OF(array) (sizeof(array) / sizeof(__typeof__(*(array))))
 
 /* Unlike CMocka's assertions, static analysis sees that this one stops. */
 #define REQUIRE(condition, ...)                                                                    \
