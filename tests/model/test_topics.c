@@ -16,19 +16,22 @@ static void assert_distributions(const ctrf_model_t *model) {
     assert_near(shares, 1, 1e-5);
 }
 
-/* EM has local optima, so there are topics to spare, and one start in three may miss. */
+/* One start in four may end at a local optimum. Topics that start in the order of the response, as
+ * the paper's do, need some to spare. */
 static void every_kind_of_fit_finds_the_planted_topics(void **state) {
     (void)state;
-    static const char *const starts[] = {"topics=6 seed=1", "topics=6 seed=2", "topics=6 seed=3"};
     for (size_t i = 0; i < RECIPE_COUNT; i++) {
         size_t found = 0, matches[PLANTED_TOPICS];
-        for (size_t s = 0; s < COUNT_OF(starts) && found < 2; s++) {
-            ctrf_model_t *model = fit_recipe(&RECIPES[i], 400, starts[s]);
+        for (size_t seed = 1; seed <= 4 && found < 3; seed++) {
+            char start[32];
+            snprintf(start, sizeof start, "topics=%d seed=%zu",
+                     strstr(RECIPES[i].settings, "paper") ? 6 : 4, seed);
+            ctrf_model_t *model = fit_recipe(&RECIPES[i], 400, start);
             assert_distributions(model);
             found += match_planted_topics(model, matches) >= 0.9;
             ctrf_model_free(model);
         }
-        REQUIRE(found == 2, "recipe %zu found the topics from %zu starts of 3", i, found);
+        REQUIRE(found == 3, "recipe %zu found the topics from %zu starts of 4", i, found);
     }
 }
 
