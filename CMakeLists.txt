@@ -19,7 +19,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 add_compile_definitions(_GNU_SOURCE)
 add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes $<$<BOOL:${CTRF_WERROR}>:-Werror>)
 if(CTRF_SANITIZE)
-  add_compile_options(-fsanitize=${CTRF_SANITIZE} -fno-sanitize-recover=all -g)
+  add_compile_options(-fsanitize=${CTRF_SANITIZE} -fno-sanitize-recover=all -g1)
   add_link_options(-fsanitize=${CTRF_SANITIZE})
 endif()
 
