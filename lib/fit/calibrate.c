@@ -127,12 +127,14 @@ static double calibrate_response(ctrf_fit *fit, ctrf_trial trial, size_t output,
 
 typedef struct {
     double count, loss, slope, curvature, right;
+    double observed[CTRF_MAX_OUTPUTS], expected[CTRF_MAX_OUTPUTS];
 } class_sums;
 
-/* The log loss of softmax(sharpness * scores), with its derivatives in the sharpness. */
-static class_sums score_classes(const ctrf_fit *fit, ctrf_trial trial, double sharpness) {
+/* The log loss of the softmax of the final scores, with its derivatives in their common slope. */
+static void score_classes(const ctrf_fit *fit, ctrf_trial trial, double slope, const double *shifts,
+                          class_sums *sums) {
     size_t classes = fit->model->readout.outputs.size;
-    class_sums sums = {0};
+    *sums = (class_sums){0};
     double p[CTRF_MAX_OUTPUTS];
     for (size_t i = 0; i < trial.count; i++) {
         const float *scores = trial.rows + i * (classes + 1);
@@ -140,38 +142,43 @@ static class_sums score_classes(const ctrf_fit *fit, ctrf_trial trial, double sh
             continue;
         size_t label = (size_t)scores[classes];
         for (size_t c = 0; c < classes; c++)
-            p[c] = sharpness * scores[c];
-        sums.right += ctrf_softmax(p, classes, p) == label;
+            p[c] = slope * scores[c] + shifts[c];
+        sums->right += ctrf_softmax(p, classes, p) == label;
         double mean = 0, square = 0;
         for (size_t c = 0; c < classes; c++) {
             mean += p[c] * scores[c];
             square += p[c] * scores[c] * scores[c];
+            sums->expected[c] += p[c];
         }
-        sums.count++;
-        sums.loss -= log(p[label] + 1e-30);
-        sums.slope += mean - scores[label];
-        sums.curvature += square - mean * mean;
+        sums->count++;
+        sums->observed[label]++;
+        sums->loss -= log(p[label] + 1e-30);
+        sums->slope += mean - scores[label];
+        sums->curvature += square - mean * mean;
     }
-    return sums;
 }
 
+/* Newton steps in the slope alternate with scaling each class to its held-out count. */
 static double calibrate_classes(ctrf_fit *fit, ctrf_trial trial, ctrf_calibration *calibrations) {
-    /* A weak pull towards 1 keeps the sharpness finite when every held-out class is right. */
-    const double PULL = 0.1;
+    /* A weak pull towards 1 keeps the slope finite when every held-out class is right. */
+    const double PULL = 0.02;
     ctrf_readout *readout = &fit->model->readout;
-    double sharpness = 1;
-    class_sums sums = score_classes(fit, trial, sharpness);
-    for (size_t i = 0; i < 12; i++) {
-        double step = (sums.slope + PULL * (sharpness - 1)) / (sums.curvature + PULL);
-        if (fabs(step) < 0.01 * sharpness)
-            break;
-        sharpness = CTRF_CLAMP(sharpness - step, sharpness / 2, sharpness * 3);
-        sums = score_classes(fit, trial, sharpness);
+    double slope = 1, shifts[CTRF_MAX_OUTPUTS] = {0};
+    class_sums sums;
+    score_classes(fit, trial, slope, shifts, &sums);
+    for (size_t i = 0, most = 6 + 2000000 / (trial.count * readout->outputs.size + 100000);
+         i < most; i++) {
+        double step = (sums.slope + PULL * (slope - 1)) / (sums.curvature + PULL);
+        if (i % 2 == 0)
+            slope = CTRF_CLAMP(slope - step, slope / 2, slope * 3);
+        for (size_t c = 0; i % 2 && c < readout->outputs.size; c++)
+            shifts[c] += log((sums.observed[c] + 1) / (sums.expected[c] + 1));
+        score_classes(fit, trial, slope, shifts, &sums);
     }
     double count = fmax(sums.count, 1);
     double trivial = readout->outputs.at[ctrf_readout_commonest(readout)].mean;
     for (size_t c = 0; c < readout->outputs.size; c++) {
-        calibrations[c] = (ctrf_calibration){sharpness, 0, sums.right / sums.count,
+        calibrations[c] = (ctrf_calibration){slope, shifts[c], sums.right / sums.count,
                                              trivial + 2 * sqrt(trivial * (1 - trivial) / count)};
         readout->outputs.at[c].intercept = log(readout->outputs.at[c].mean);
     }

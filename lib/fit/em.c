@@ -57,7 +57,7 @@ static ctrf_status_t infer(driver *em, size_t document, ctrf_posterior *posterio
         cache[i] = start;
     }
     if (em->cached.at[document])
-        evaluations = CTRF_MIN(evaluations, 3);
+        evaluations = CTRF_MIN(evaluations, (em->best.size ? 2 : 3));
     CTRF_TRY(ctrf_posterior_solve(posterior, evaluations, NULL, error));
     for (size_t i = 0; i < size; i++)
         cache[i] = (float)x[i] - cache[i];
@@ -188,7 +188,7 @@ static ctrf_status_t restore_best(driver *em, ctrf_error_t *error) {
 
 /* A round that does not help halves the pace, and the second such ends it. */
 static ctrf_status_t sharpen(driver *em, ctrf_course *course, ctrf_error_t *error) {
-    double best = -INFINITY, unsharpened = 0, pace = 12;
+    double best = -INFINITY, unsharpened = 0, pace = 20;
     for (size_t round = 0, misses = 0; round <= 12 && misses < 2; round++) {
         double objective, score;
         if (round)
@@ -253,7 +253,7 @@ static ctrf_status_t run(driver *em, size_t count, ctrf_course *course, ctrf_err
     CTRF_TRY(prepare(em, count, error));
     double best = -INFINITY, span = course->to - course->from;
     /* Topics that have set hard are harder to sharpen. */
-    double tolerance = settings->tolerance * (ctrf_fit_is_steered(fit) ? 5 : 1);
+    double tolerance = settings->tolerance * (ctrf_fit_is_steered(fit) ? 8 : 1);
     course->stop_reason = CTRF_STOP_MAX_ROUNDS;
     for (size_t stalled = 0; course->rounds < settings->max_rounds;) {
         double done = course->from + span * (1 - exp(-0.08 * (double)course->rounds++));
@@ -263,7 +263,7 @@ static ctrf_status_t run(driver *em, size_t count, ctrf_course *course, ctrf_err
         CTRF_TRY(ctrf_fit_checkpoint(fit, em->statistics.topics, course, error));
         stalled = course->objective > best + tolerance ? 0 : stalled + 1;
         best = fmax(best, course->objective);
-        if (stalled == 2) {
+        if (stalled == (ctrf_fit_is_steered(fit) ? 1 : 2)) {
             course->stop_reason = CTRF_STOP_CONVERGED;
             break;
         }

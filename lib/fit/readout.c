@@ -182,13 +182,15 @@ static ctrf_status_t judge(ladder *l, double *loss, ctrf_error_t *error) {
 static double first_cost(const ctrf_fit *fit) {
     const ctrf_readout *readout = &fit->model->readout;
     bool classes = readout->task == CTRF_TASK_CLASSES;
-    double cost = fit->margin ? 0.05 : classes ? 4 : readout->bounded ? 0.7 : 0.15;
+    double cost = fit->margin ? 0.05 : classes ? 8 : readout->bounded ? 0.7 : 0.15;
     return 1 * (ctrf_readout_has_word_weights(readout) ? cost : cost / 8);
 }
 
 static ctrf_status_t climb(ladder *l, ctrf_error_t *error) {
     ctrf_fit *fit = l->fit;
     double penalty = fit->settings->penalty, best_loss = INFINITY, best_cost = 0;
+    /* Log loss goes on creeping down long after the classes chosen have stopped changing. */
+    double least_gain = fit->model->readout.task == CTRF_TASK_CLASSES ? 0.02 : 0.002;
     /* Rows without words are short, and their columns overlap more. */
     size_t passes = ctrf_readout_has_word_weights(&fit->model->readout) ? 1 : 4;
     passes += (size_t)ceil(log2((double)fit->cluster.size));
@@ -201,7 +203,7 @@ static ctrf_status_t climb(ladder *l, ctrf_error_t *error) {
         CTRF_TRY(judge(l, &loss, error));
         if (!isfinite(loss))
             return CTRF_FAIL(error, CTRF_ERROR_NUMERIC, "the readout's loss is not finite");
-        misses = loss > best_loss * (1 - 0.002) ? misses + 1 : 0;
+        misses = loss > best_loss * (1 - least_gain) ? misses + 1 : 0;
         if (loss < best_loss) {
             best_loss = loss;
             best_cost = l->cost;

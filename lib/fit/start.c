@@ -53,7 +53,7 @@ static double place_by_response(const ctrf_fit *fit, size_t document, ctrf_rando
     double noise = ctrf_random_uniform(random);
     if (readout->task == CTRF_TASK_CLASSES)
         return (fit->targets.at[document] + noise) / (double)readout->outputs.size;
-    return 0.5 + 0.5 * erf((ctrf_fit_tone(fit, document) + 0.7 * (2 * noise - 1)) / 1.6);
+    return 0.5 + 0.5 * erf((ctrf_fit_tone(fit, document) + 0.4 * (2 * noise - 1)) / 1.6);
 }
 
 /* Gives the words of each sample document to the topic at its response's place. */

@@ -311,7 +311,7 @@ static void sharpen_means(ctrf_statistics *s, size_t feature, double rate) {
     for (size_t k = 0; k < count; k++)
         density += sizes[k] / s->batch_sums.at[CTRF_SUM_WORDS];
     for (size_t k = 0; k < count; k++) {
-        double step = 10 * rate * pulls[k] / (sizes[k] + steadying) / (1 + 1000 * density);
+        double step = 3 * rate * pulls[k] / (sizes[k] + steadying) / (1 + 1000 * density);
         means[k] = (float)CTRF_CLAMP(means[k] + CTRF_CLAMP(step, -0.5, 0.5), -8, 8);
     }
     ctrf_topics_derive_prior(s->topics, feature);
