@@ -83,8 +83,9 @@ stage_tsan() {
 stage_aarch64() {
     unpack_arm64
     configure aarch64 --toolchain "$PWD/tests/ci/aarch64.cmake" -DCTRF_TOOLS=OFF
-    OPENBLAS_NUM_THREADS=1 run_only aarch64 golden host_threads host_environment test_tokens \
-        test_token_properties test_english test_chains test_kernels test_lbfgs test_dual test_dense test_prediction
+    OPENBLAS_NUM_THREADS=1 run_only aarch64 golden host_threads host_environment test_chains \
+        test_kernels test_lbfgs test_dual test_dense test_model_explanation test_tokens \
+        test_token_properties test_english
 }
 
 stage_fuzz() {
