@@ -104,7 +104,8 @@ CTRF_API ctrf_status_t ctrf_options_set_progress(ctrf_options_t *options, ctrf_p
 
 /* Starts fits from `model`, which must outlive them; NULL starts afresh. Words and features are
  * matched by name, new ones are taken in, and topics keep their number and names. Options that are
- * not set take the values that `model` was fitted with. A model written by the option "checkpoint"
+ * not set take the values that `model` was fitted with. The readout is fitted anew, so give the fit
+ * every document that it should know, old and new. A model written by the option "checkpoint"
  * resumes its fit. */
 CTRF_API ctrf_status_t ctrf_options_set_start(ctrf_options_t *options, const ctrf_model_t *model,
                                               ctrf_error_t *error);
@@ -241,7 +242,7 @@ CTRF_API size_t ctrf_model_topic_count(const ctrf_model_t *model);
 CTRF_API const char *ctrf_model_topic_name(const ctrf_model_t *model, size_t topic);
 /* K mean shares in the training documents. */
 CTRF_API const float *ctrf_model_topic_shares(const ctrf_model_t *model);
-/* K mean effects (see ctrf_result_effects) on one output in the training documents. */
+/* K mean effects (see ctrf_result_effects) on one output, in a sample of the training documents. */
 CTRF_API const float *ctrf_model_topic_effects(const ctrf_model_t *model, size_t output);
 
 /* The words that topics are made of, seed words and then the most frequent first. `length` may be
@@ -287,8 +288,9 @@ CTRF_API const float *ctrf_model_topic_weights(const ctrf_model_t *model, size_t
 /* The response that follows from a score, on the user's scale. */
 CTRF_API double ctrf_model_link(const ctrf_model_t *model, size_t output, double score);
 
-/* How the fit went: "documents", "rounds", "heldout_documents", "heldout_objective" (per word),
- * and "heldout_r2" for each response or "heldout_accuracy". Owned by the model. */
+/* How the fit went: "documents", "rounds", "heldout_documents", "heldout_objective" (per word);
+ * "heldout_r2" for each response, or "heldout_accuracy"; "maxmargin" (0 or 1); and the readout's
+ * "penalty", which was chosen on "penalty_documents". Owned by the model. */
 CTRF_API const ctrf_figures_t *ctrf_model_figures(const ctrf_model_t *model);
 
 enum {

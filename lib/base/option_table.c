@@ -53,10 +53,11 @@ const ctrf_option ctrf_option_table[] = {
      "response."},
     {KEPT(feedback, REAL), "0..100", "0", "1", "How strongly the response shapes the topics."},
     {KEPT(max_rounds, INTEGER), "1..100000", "100", NULL, "The most rounds of EM."},
-    {KEPT(evaluations, INTEGER), "1..1000", "6", NULL,
+    {KEPT(evaluations, INTEGER), "1..1000", "5", NULL,
      "The most evaluations of the objective for one document."},
     {KEPT(tolerance, REAL), "0..1", "0.002", NULL,
-     "The fit stops once rounds raise the held-out score by less than this."},
+     "EM stops once rounds raise the held-out objective by less than this for each word; with "
+     "feedback, by less than 8 times this."},
 
     {KEPT(word_weights, BOOLEAN), "", "true", "false",
      "Read the response from words and pairs of words too."},

@@ -59,17 +59,28 @@ static inline size_t ctrf_strings_home(const ctrf_strings *table, uint64_t head)
     return (size_t)(((head ^ (head >> 29)) * 0x9E3779B97F4A7C15U) >> 32) & table->mask;
 }
 
-/* ctrf_strings_find for hot loops: eight bytes must be readable at `text`, as in any vector. */
+/* These are for hot loops: eight bytes must be readable at `text`, as in any vector. */
+
+static inline uint64_t ctrf_strings_head(const char *text, size_t length) {
+    uint64_t head;
+    memcpy(&head, text, sizeof head);
+    return head & UINT64_MAX >> (64 - 8 * CTRF_MIN(length, 8)) % 64;
+}
+
+/* The table must not be empty. It fetches the wrong slot for a long string, which does no harm. */
+static inline void ctrf_strings_prefetch(const ctrf_strings *table, const char *text,
+                                         size_t length) {
+    __builtin_prefetch(&table->slots[ctrf_strings_home(table, ctrf_strings_head(text, length))]);
+}
+
 static inline uint32_t ctrf_strings_find_padded(const ctrf_strings *table, const char *text,
                                                 size_t length) {
     if (length - 1 >= 8 || !table->slots)
         return ctrf_strings_find(table, text, length);
-    uint64_t head;
-    memcpy(&head, text, sizeof head);
-    head &= UINT64_MAX >> (64 - 8 * length);
+    uint64_t head = ctrf_strings_head(text, length);
     for (size_t i = ctrf_strings_home(table, head);; i = (i + 1) & table->mask) {
         const ctrf_string_slot *slot = &table->slots[i];
-        if ((slot->head == head && slot->length == length) || !slot->number)
+        if (((slot->head == head) & (slot->length == length)) | !slot->number)
             return slot->number - 1;
     }
 }

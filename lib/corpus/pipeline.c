@@ -117,6 +117,10 @@ ctrf_status_t ctrf_annotate(const ctrf_pipeline *pipeline, const ctrf_corpus_t *
     for (size_t i = 0; i < given->columns; i++) {
         ctrf_feature_values feature;
         feature.values = ctrf_corpus_feature(corpus, document, i, &feature.name, &feature.kind);
+        /* The values come from far off in memory, and the words are looked up first. */
+        for (size_t t = 0;
+             feature.kind != CTRF_FEATURE_DOCUMENT && t < CTRF_MIN(given->tokens, 256); t += 16)
+            __builtin_prefetch(feature.values + t, 0, 2);
         for (size_t other = 0; other < built_in; other++)
             if (!strcmp(annotation->features.at[other].name, feature.name))
                 return CTRF_FAIL(error, CTRF_ERROR_INPUT,

@@ -19,8 +19,7 @@ void ctrf_encoder_free(ctrf_encoder *encoder) {
     ctrf_index_free(&encoder->index);
     CTRF_FREE_ALL(encoder->tokens.at, encoder->positions.at, encoder->set_numbers.at,
                   encoder->features.at, encoder->set_ends.at, encoder->known.at,
-                  encoder->entries.at, encoder->keys.at, encoder->sites.at, encoder->values.at,
-                  encoder->linked.at);
+                  encoder->entries.at, encoder->keys.at, encoder->sites.at, encoder->linked.at);
 }
 
 ctrf_record ctrf_record_view(const void *block) {
@@ -46,6 +45,8 @@ static ctrf_status_t number_words(ctrf_encoder *e, const ctrf_vocabulary *vocabu
     CTRF_TRY(CTRF_RESERVE(e->linked, tokens, error));
     const ctrf_strings table = vocabulary->words;
     uint32_t *numbered = e->tokens.at, *positions = e->positions.at;
+    for (size_t i = 0; i < tokens; i++)
+        ctrf_strings_prefetch(&table, words + list[i].word, list[i].length);
     for (size_t i = 0; i < tokens; i++) {
         const char *word = words + list[i].word;
         uint32_t token = ctrf_strings_find_padded(&table, word, list[i].length);
@@ -113,38 +114,40 @@ static ctrf_status_t list_known(ctrf_encoder *e, const ctrf_vocabulary *vocabula
     return CTRF_OK;
 }
 
-/* Fills a row of `values` for each known feature, and for each site a key that is the same where
- * all the values are, and 0 where all are 0. */
-static ctrf_status_t gather_values(ctrf_encoder *e, const ctrf_vocabulary *vocabulary, size_t sites,
-                                   ctrf_error_t *error) {
-    CTRF_TRY(CTRF_RESERVE(e->values, e->known.size * sites, error));
-    CTRF_TRY(CTRF_ZEROED(e->keys, sites, error));
+/* A feature's value at a site or, for a link, from the site before. */
+static inline float value_at(const ctrf_encoder *e, int32_t kind, const float *given, size_t site) {
     const uint32_t *positions = e->positions.at;
-    const float *linked = e->linked.at;
-    uint64_t *keys = e->keys.at;
+    if (kind != CTRF_FEATURE_LINK)
+        return given[kind == CTRF_FEATURE_TOKEN ? positions[site] : 0];
+    if (!given || !site)
+        return e->linked.at[site];
+    return e->linked.at[site] * ctrf_joined_link(given, positions[site - 1], positions[site]);
+}
+
+static inline uint64_t bits_of(float value) {
+    uint32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
+/* Gives each site a key that is the same where all its values are, and 0 where all are 0. A
+ * document's features are the same everywhere. */
+static ctrf_status_t make_keys(ctrf_encoder *e, const ctrf_vocabulary *vocabulary, size_t sites,
+                               ctrf_error_t *error) {
+    CTRF_TRY(CTRF_ZEROED(e->keys, sites, error));
+    uint64_t *restrict keys = e->keys.at;
+    const uint32_t *positions = e->positions.at;
     for (size_t f = 0; f < e->known.size; f++) {
         const float *given = e->known.at[f].values;
-        float *row = e->values.at + f * sites;
         int32_t kind = vocabulary->features.at[e->known.at[f].feature].kind;
-        if (kind == CTRF_FEATURE_TOKEN)
-            for (size_t t = 0; t < sites; t++)
-                row[t] = given[positions[t]];
-        else if (kind == CTRF_FEATURE_DOCUMENT)
-            for (size_t t = 0; t < sites; t++)
-                row[t] = *given;
-        else if (!given)
-            ctrf_copy(row, linked, sites * sizeof *row);
-        else
-            for (size_t t = 0; t < sites; t++)
-                row[t] =
-                    t ? linked[t] * ctrf_joined_link(given, positions[t - 1], positions[t]) : 0;
-
         uint64_t factor = ctrf_mix(f + 1) | 1;
-        for (size_t t = 0; t < sites; t++) {
-            float value = row[t] + 0.0F; /* turns -0 into 0 */
-            uint32_t bits;
-            memcpy(&bits, &value, sizeof bits);
-            keys[t] += bits * factor;
+        if (kind == CTRF_FEATURE_TOKEN) {
+#pragma GCC unroll 4
+            for (size_t t = 0; t < sites; t++)
+                keys[t] += bits_of(given[positions[t]]) * factor;
+        } else if (kind == CTRF_FEATURE_LINK) {
+            for (size_t t = 0; t < sites; t++) /* adding 0 turns -0 into 0 */
+                keys[t] += bits_of(value_at(e, CTRF_FEATURE_LINK, given, t) + 0.0F) * factor;
         }
     }
     return CTRF_OK;
@@ -152,14 +155,15 @@ static ctrf_status_t gather_values(ctrf_encoder *e, const ctrf_vocabulary *vocab
 
 /* Writes the set of one site's values. */
 static ctrf_status_t add_set(ctrf_encoder *e, const ctrf_vocabulary *vocabulary, bool links,
-                             size_t site, size_t sites, ctrf_error_t *error) {
+                             size_t site, ctrf_error_t *error) {
     CTRF_TRY(CTRF_RESERVE(e->entries, e->entries.size + e->known.size + 1, error));
     if (!links)
         e->entries.at[e->entries.size++] = (ctrf_entry){0, 1};
     for (size_t f = 0; f < e->known.size; f++) {
         ctrf_known_feature *known = &e->known.at[f];
         const ctrf_feature *feature = &vocabulary->features.at[known->feature];
-        double value = ((double)e->values.at[f * sites + site] - feature->centre) * feature->scale;
+        double value = ((double)value_at(e, feature->kind, known->values, site) - feature->centre) *
+                       feature->scale;
         if (value == 0)
             continue;
         if (known->local == CTRF_NONE) {
@@ -172,20 +176,19 @@ static ctrf_status_t add_set(ctrf_encoder *e, const ctrf_vocabulary *vocabulary,
     return CTRF_PUSH(e->set_ends, (uint32_t)e->entries.size, error);
 }
 
-/* Appends the token sets or the link sets, and leaves each site's in `set_numbers`. */
+/* Appends the token sets or the link sets, and leaves each site's in `numbers`. */
 static ctrf_status_t add_sets(ctrf_encoder *e, const ctrf_vocabulary *vocabulary, bool links,
-                              size_t sites, ctrf_error_t *error) {
+                              size_t sites, uint32_t *numbers, ctrf_error_t *error) {
     CTRF_TRY(list_known(e, vocabulary, links, error));
-    CTRF_TRY(gather_values(e, vocabulary, sites, error));
-    CTRF_TRY(CTRF_RESERVE(e->set_numbers, sites, error));
+    CTRF_TRY(make_keys(e, vocabulary, sites, error));
     CTRF_TRY(ctrf_index_reset(&e->index, e->known.size ? sites + 1 : 1, error));
     if (links)
         ctrf_index_number(&e->index, 0);
     for (size_t t = 0; t < sites; t++) {
         size_t seen = e->index.keys.size;
-        e->set_numbers.at[t] = ctrf_index_number(&e->index, e->keys.at[t]);
-        if (e->set_numbers.at[t] == seen)
-            CTRF_TRY(add_set(e, vocabulary, links, t, sites, error));
+        numbers[t] = ctrf_index_number(&e->index, e->keys.at[t]);
+        if (numbers[t] == seen)
+            CTRF_TRY(add_set(e, vocabulary, links, t, error));
     }
     return CTRF_OK;
 }
@@ -197,15 +200,15 @@ ctrf_status_t ctrf_encode(ctrf_encoder *e, const ctrf_vocabulary *vocabulary, ct
     e->features.size = e->set_ends.size = e->entries.size = 0;
     CTRF_TRY(CTRF_PUSH(e->features, 0, error));
     CTRF_TRY(CTRF_RESIZE(e->sites, count.sites, error));
+    CTRF_TRY(CTRF_RESERVE(e->set_numbers, 2 * (size_t)count.sites, error));
 
-    CTRF_TRY(add_sets(e, vocabulary, false, count.sites, error));
+    uint32_t *sets = e->set_numbers.at, *links = sets + count.sites;
+    CTRF_TRY(add_sets(e, vocabulary, false, count.sites, sets, error));
     count.token_sets = (uint32_t)e->set_ends.size;
+    CTRF_TRY(add_sets(e, vocabulary, true, count.sites, links, error));
     for (size_t t = 0; t < count.sites; t++)
-        e->sites.at[t] = (ctrf_site){.word = ctrf_word_of(e->tokens.at[e->positions.at[t]]),
-                                     .set = e->set_numbers.at[t]};
-    CTRF_TRY(add_sets(e, vocabulary, true, count.sites, error));
-    for (size_t t = 0; t < count.sites; t++)
-        e->sites.at[t].link = e->set_numbers.at[t];
+        e->sites.at[t] =
+            (ctrf_site){ctrf_word_of(e->tokens.at[e->positions.at[t]]), sets[t], links[t]};
     count.features = (uint32_t)e->features.size;
     count.sets = (uint32_t)e->set_ends.size;
     count.entries = (uint32_t)e->entries.size;

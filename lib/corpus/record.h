@@ -87,7 +87,7 @@ typedef struct {
     CTRF_VECTOR(ctrf_entry) entries;
     CTRF_VECTOR(uint64_t) keys;
     CTRF_VECTOR(ctrf_site) sites;
-    ctrf_floats values, linked;
+    ctrf_floats linked;
     ctrf_index index;
 } ctrf_encoder;
 

@@ -215,7 +215,7 @@ static void scale_columns(ctrf_design *design, size_t first, size_t count, doubl
     for (size_t i = 0; i < count; i++)
         squares += sums[2 * i + 1];
     if (!ctrf_readout_has_word_weights(&design->fit->model->readout))
-        length *= 5;
+        length *= 5; /* so that a row is about as long as one with words */
     double variance = sums[0] > 0 ? length * length / fmax(squares / sums[0], least * least) : 0;
     for (size_t f = 0; f <= design->fold_count; f++)
         for (size_t i = 0; i < count; i++)

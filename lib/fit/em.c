@@ -11,9 +11,16 @@
 #include "fit/steering.h"
 
 #include <math.h>
-#include <stdio.h>
 
-enum { MOST_CACHED = 1 << 24 };
+enum { ROUND_DOCUMENTS = 8192, BATCHES = 8, CLOSING_DOCUMENTS = 32768, MOST_CACHED = 1 << 24 };
+/* For a document in EM: from the prior; from its last visit; and once the topics hardly move. */
+enum { COLD_EVALUATIONS = 4, WARM_EVALUATIONS = 3, SHARPENING_EVALUATIONS = 2 };
+enum { MOST_SHARPENING_ROUNDS = 12 };
+
+/* At this pace a document's own counts have all but faded when it comes round again, so it cannot
+ * hold its words in whatever topics they first fell into. */
+static const double LEARNING_PACE = 2.5;
+static const double SHARPENING_PACE = 20, LEAST_SHARPENING_GAIN = 0.001, NOISE_IN_SCORE = 0.003;
 
 /* Sharpening may cost the topics this many nats a word, and no more. */
 static const double MOST_SACRIFICE = 0.03;
@@ -46,7 +53,8 @@ static ctrf_status_t infer(driver *em, size_t document, ctrf_posterior *posterio
                            ctrf_error_t *error) {
     size_t evaluations = em->fit->settings->evaluations;
     if (!em->cache.size)
-        return ctrf_posterior_solve(posterior, CTRF_MIN(evaluations, 4), NULL, error);
+        return ctrf_posterior_solve(posterior, CTRF_MIN(evaluations, COLD_EVALUATIONS), NULL,
+                                    error);
     float *cache = em->cache.at + document * em->cache_width;
     double *x = posterior->x.at;
     size_t size = posterior->x.size;
@@ -57,7 +65,8 @@ static ctrf_status_t infer(driver *em, size_t document, ctrf_posterior *posterio
         cache[i] = start;
     }
     if (em->cached.at[document])
-        evaluations = CTRF_MIN(evaluations, (em->best.size ? 2 : 3));
+        evaluations =
+            CTRF_MIN(evaluations, (em->best.size ? SHARPENING_EVALUATIONS : WARM_EVALUATIONS));
     CTRF_TRY(ctrf_posterior_solve(posterior, evaluations, NULL, error));
     for (size_t i = 0; i < size; i++)
         cache[i] = (float)x[i] - cache[i];
@@ -80,7 +89,6 @@ static ctrf_status_t expect_task(void *context, size_t task, size_t worker, ctrf
         em->objectives.at[i] = posterior->value;
         memcpy(em->shares.at + i * topics->count, posterior->shares, topics->count * sizeof(float));
         bool tilted = em->purpose != SCORING && document >= em->held_out &&
-                      (em->purpose == SHARPENING || 1) &&
                       ctrf_steering_tilt(&em->steering, em->fit, document, posterior, tilt);
         if (tilted && em->purpose == SHARPENING)
             CTRF_TRY(ctrf_statistics_add_pull(&em->statistics, &record, task, worker, tilt, error));
@@ -138,17 +146,17 @@ static ctrf_status_t step(driver *em, size_t part, size_t parts, purpose why, do
 
 static size_t batches_in(size_t documents) {
     size_t batches = documents / 64;
-    return CTRF_CLAMP(batches, 1, (size_t)8);
+    return CTRF_CLAMP(batches, 1, BATCHES);
 }
 
 /* `pace` is the sum of the round's rates. */
 static ctrf_status_t train_round(driver *em, purpose why, double pace, ctrf_error_t *error) {
     ctrf_fit *fit = em->fit;
-    size_t size = CTRF_MIN(fit->all_documents, (size_t)8192), batches = batches_in(size);
+    size_t size = CTRF_MIN(fit->all_documents, ROUND_DOCUMENTS), batches = batches_in(size);
     CTRF_TRY(take(em, ctrf_fit_share(fit, size), em->held_out, fit->documents, &em->cursor, error));
     for (size_t batch = 0; batch < batches; batch++)
         CTRF_TRY(step(em, batch, batches, why,
-                      fmin(pace / (double)batches, why == LEARNING ? 1 : pace / 8), error));
+                      why == LEARNING ? fmin(pace / (double)batches, 1) : pace / BATCHES, error));
     if (!ctrf_fit_is_steered(fit))
         return CTRF_OK;
     return ctrf_steering_fit(&em->steering, fit, em->statistics.topics, in_hand(em), error);
@@ -188,8 +196,8 @@ static ctrf_status_t restore_best(driver *em, ctrf_error_t *error) {
 
 /* A round that does not help halves the pace, and the second such ends it. */
 static ctrf_status_t sharpen(driver *em, ctrf_course *course, ctrf_error_t *error) {
-    double best = -INFINITY, unsharpened = 0, pace = 20;
-    for (size_t round = 0, misses = 0; round <= 12 && misses < 2; round++) {
+    double best = -INFINITY, unsharpened = 0, pace = SHARPENING_PACE;
+    for (size_t round = 0, misses = 0; round <= MOST_SHARPENING_ROUNDS && misses < 2; round++) {
         double objective, score;
         if (round)
             CTRF_TRY(train_round(em, SHARPENING, pace, error));
@@ -199,12 +207,11 @@ static ctrf_status_t sharpen(driver *em, ctrf_course *course, ctrf_error_t *erro
         unsharpened = round ? unsharpened : objective;
         if (objective < unsharpened - MOST_SACRIFICE)
             break;
-        if (score < best + 0.001) {
+        if (score < best + LEAST_SHARPENING_GAIN) {
             misses++;
             pace /= 2;
         }
-        /* A dip as small as this is noise in the held-out sample. */
-        if (score > best - 0.003) {
+        if (score > best - NOISE_IN_SCORE) {
             course->objective = objective;
             CTRF_TRY(keep_best(em, error));
         }
@@ -214,9 +221,9 @@ static ctrf_status_t sharpen(driver *em, ctrf_course *course, ctrf_error_t *erro
 }
 
 /* Every document counts alike here, the held-out ones too, though without their responses. */
-static ctrf_status_t closing_round(driver *em, ctrf_error_t *error) {
+static ctrf_status_t closing_round(driver *em, size_t most, ctrf_error_t *error) {
     ctrf_fit *fit = em->fit;
-    size_t size = CTRF_MIN(fit->all_documents, (size_t)32768);
+    size_t size = CTRF_MIN(fit->all_documents, most);
     size_t batches = CTRF_MAX(size / 2048, CTRF_MIN(batches_in(size), 4));
     CTRF_TRY(take(em, ctrf_fit_share(fit, size), 0, fit->documents, &(size_t){0}, error));
     for (size_t batch = 0; batch < batches; batch++)
@@ -240,7 +247,8 @@ static ctrf_status_t prepare(driver *em, size_t count, ctrf_error_t *error) {
     CTRF_TRY(ctrf_set_rules(&em->statistics, error));
     CTRF_TRY(ctrf_statistics_open(&em->statistics, error));
     CTRF_TRY(ctrf_start_statistics(&em->statistics, em->held_out, error));
-    if (fit->all_documents > 2 * 8192 || fit->all_documents * features * count > MOST_CACHED)
+    if (fit->all_documents > (size_t)2 * ROUND_DOCUMENTS ||
+        fit->all_documents * features * count > MOST_CACHED)
         return CTRF_OK;
     em->cache_width = 2 * features * topics->stride;
     CTRF_TRY(CTRF_RESIZE(em->cache, fit->documents * em->cache_width, error));
@@ -254,23 +262,27 @@ static ctrf_status_t run(driver *em, size_t count, ctrf_course *course, ctrf_err
     double best = -INFINITY, span = course->to - course->from;
     /* Topics that have set hard are harder to sharpen. */
     double tolerance = settings->tolerance * (ctrf_fit_is_steered(fit) ? 8 : 1);
+    bool settled = fit->options->start && fit->options->start->stop_reason != CTRF_STOP_CHECKPOINT;
+    size_t patience = settled || ctrf_fit_is_steered(fit) ? 1 : 2;
+    if (settled)
+        CTRF_TRY(score_round(em, &best, error));
     course->stop_reason = CTRF_STOP_MAX_ROUNDS;
     for (size_t stalled = 0; course->rounds < settings->max_rounds;) {
         double done = course->from + span * (1 - exp(-0.08 * (double)course->rounds++));
         ctrf_pool_stage(&fit->pool, "learning topics", done, done);
-        CTRF_TRY(train_round(em, LEARNING, 2.5, error));
+        CTRF_TRY(train_round(em, LEARNING, LEARNING_PACE, error));
         CTRF_TRY(score_round(em, &course->objective, error));
         CTRF_TRY(ctrf_fit_checkpoint(fit, em->statistics.topics, course, error));
         stalled = course->objective > best + tolerance ? 0 : stalled + 1;
         best = fmax(best, course->objective);
-        if (stalled == (ctrf_fit_is_steered(fit) ? 1 : 2)) {
+        if (stalled == patience) {
             course->stop_reason = CTRF_STOP_CONVERGED;
             break;
         }
     }
     if (!settings->topics)
         CTRF_TRY(ctrf_fit_completion(fit, em->statistics.topics, &course->completion, error));
-    CTRF_TRY(closing_round(em, error));
+    CTRF_TRY(closing_round(em, settled ? ROUND_DOCUMENTS : CLOSING_DOCUMENTS, error));
     ctrf_pool_stage(&fit->pool, "sharpening topics", 0, course->to);
     bool judged = fit->all_documents >= CTRF_FEWEST_TO_HOLD_OUT;
     return ctrf_fit_is_steered(fit) && judged ? sharpen(em, course, error) : CTRF_OK;

@@ -42,8 +42,8 @@ static ctrf_status_t count_task(void *context, size_t shard, size_t worker, ctrf
         keys *list = &c->found[task * SHARDS + shard];
         for (size_t i = 0; i < list->size; i++) {
             if (tally->keys.slots && i + 8 < list->size)
-                __builtin_prefetch(
-                    &tally->keys.slots[ctrf_strings_home(&tally->keys, list->at[i + 8])]);
+                ctrf_strings_prefetch(&tally->keys, (const char *)&list->at[i + 8],
+                                      CTRF_PAIR_BYTES);
             uint64_t *count =
                 ctrf_tally_of(tally, (const char *)&list->at[i], CTRF_PAIR_BYTES, error);
             if (!count)

@@ -6,7 +6,6 @@
 #include "fit/design.h"
 
 #include <math.h>
-#include <stdio.h>
 
 enum { WANTED_HELD_OUT = 1500, MOST_IN_FOLD = 10000, MOST_RUNGS = 12 };
 enum { SLICE = 256 }; /* chunks between progress reports */
@@ -183,12 +182,33 @@ static double first_cost(const ctrf_fit *fit) {
     const ctrf_readout *readout = &fit->model->readout;
     bool classes = readout->task == CTRF_TASK_CLASSES;
     double cost = fit->margin ? 0.05 : classes ? 8 : readout->bounded ? 0.7 : 0.15;
-    return 1 * (ctrf_readout_has_word_weights(readout) ? cost : cost / 8);
+    return ctrf_readout_has_word_weights(readout) ? cost : cost / 8;
+}
+
+/* The penalty that a starting model chose, if that was for this method, these settings and about
+ * this many documents; otherwise 0. */
+static double inherited_penalty(const ctrf_fit *fit, double *chosen_for) {
+    const ctrf_model_t *start = fit->options->start;
+    if (!start || start->readout.task != fit->model->readout.task ||
+        ctrf_figures_find(&start->figures, "maxmargin", -1) != fit->margin)
+        return 0;
+    for (size_t row = 0; row < CTRF_OPTION_COUNT; row++)
+        if (ctrf_option_table[row].kept && strcmp(start->pipeline.options->given[row],
+                                                  fit->model->pipeline.options->given[row]) != 0)
+            return 0;
+    double documents = ctrf_figures_find(&start->figures, "penalty_documents", -1);
+    double penalty = ctrf_figures_find(&start->figures, "penalty", -1);
+    if (!(fabs(log(documents / *chosen_for)) < 0.4 && penalty > 1e-6))
+        return 0;
+    *chosen_for = documents;
+    return penalty;
 }
 
 static ctrf_status_t climb(ladder *l, ctrf_error_t *error) {
     ctrf_fit *fit = l->fit;
-    double penalty = fit->settings->penalty, best_loss = INFINITY, best_cost = 0;
+    double chosen_for = (double)fit->labelled, best_loss = INFINITY, best_cost = 0;
+    double penalty =
+        fit->settings->penalty > 0 ? fit->settings->penalty : inherited_penalty(fit, &chosen_for);
     /* Log loss goes on creeping down long after the classes chosen have stopped changing. */
     double least_gain = fit->model->readout.task == CTRF_TASK_CLASSES ? 0.02 : 0.002;
     /* Rows without words are short, and their columns overlap more. */
@@ -199,7 +219,7 @@ static ctrf_status_t climb(ladder *l, ctrf_error_t *error) {
     for (size_t rung = 0, misses = 0; rung < (penalty > 0 ? 1 : MOST_RUNGS); rung++, l->cost *= 2) {
         double loss, done = 1 - 0.2 * pow(0.75, (double)rung);
         ctrf_pool_stage(&fit->pool, "fitting the readout", done, done);
-        CTRF_TRY(solve(l, penalty > 0 ? 4 * passes : passes + !rung, &random, error));
+        CTRF_TRY(solve(l, penalty > 0 ? 3 * passes : passes + !rung, &random, error));
         CTRF_TRY(judge(l, &loss, error));
         if (!isfinite(loss))
             return CTRF_FAIL(error, CTRF_ERROR_NUMERIC, "the readout's loss is not finite");
@@ -215,6 +235,8 @@ static ctrf_status_t climb(ladder *l, ctrf_error_t *error) {
         if (misses == 2)
             break;
     }
+    CTRF_TRY(ctrf_figures_add(&fit->model->figures, "maxmargin", -1, fit->margin, error));
+    CTRF_TRY(ctrf_figures_add(&fit->model->figures, "penalty_documents", -1, chosen_for, error));
     return ctrf_figures_add(&fit->model->figures, "penalty", -1, 1 / best_cost, error);
 }
 

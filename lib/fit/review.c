@@ -5,7 +5,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-enum { SAMPLE_DOCUMENTS = 1000, COMPARED_WORDS = 1000 };
+enum { SAMPLE_DOCUMENTS = 600, COMPARED_WORDS = 1000 };
 
 ctrf_status_t ctrf_fit_warn(ctrf_fit *fit, ctrf_error_t *error, const char *format, ...) {
     char sentence[400];

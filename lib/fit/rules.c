@@ -3,12 +3,14 @@
  * A feature that follows from the word, such as its part of speech, lets the likelihood predict
  * words from their own tags, and EM then turns topics into word classes. So the share of each token
  * feature's variance that the word explains is measured, and where it is high the feature's weights
- * are held near 0. */
+ * are the same in every document, and only the response's pull can move them from 0. */
 #include "fit/statistics.h"
 
 #include <math.h>
 
 enum { SAMPLE_WORDS = 100000, SAMPLED_VOCABULARY = 1024 };
+
+static const double MOST_EXPLAINED = 0.4;
 
 /* Rows over the commonest words: their counts, then each feature's sums; and one more column for
  * each feature's sum of squares. */
@@ -68,9 +70,9 @@ static ctrf_rule rule_for(const ctrf_fit *fit, size_t feature, const float *sums
                            .most_variance = 1,
                            .correlated = all};
     }
-    if (kind == CTRF_FEATURE_TOKEN && explained_by_word(sums, sums + feature * ROW) > 0.4)
-        return (ctrf_rule){
-            .variance = 0.003, .reach = 0, .most_variance = 0.003, .correlated = all};
+    if (kind == CTRF_FEATURE_TOKEN &&
+        explained_by_word(sums, sums + feature * ROW) > MOST_EXPLAINED)
+        return (ctrf_rule){.variance = CTRF_FIXED_VARIANCE, .most_variance = CTRF_FIXED_VARIANCE};
     return (ctrf_rule){.variance = 0.3, .reach = 5, .most_variance = 2, .correlated = all};
 }
 

@@ -7,7 +7,7 @@
 enum { CELLS_PER_TASK = 16384 };
 /* While sharpening, a word moves as if it were this much more frequent, so that rare words cannot
  * learn their few documents' responses by heart. */
-#define STEADYING_COUNT ((float)100)
+static const float STEADYING_COUNT = 100;
 
 void ctrf_statistics_free(ctrf_statistics *s) {
     for (size_t i = 0; i < s->weights.size; i++)
@@ -42,6 +42,7 @@ ctrf_status_t ctrf_statistics_open(ctrf_statistics *s, ctrf_error_t *error) {
         if (pair[0] < topics->words)
             CTRF_TRY(CTRF_APPEND(s->pinned, pair, 2, error));
     }
+    CTRF_TRY(CTRF_RESERVE(s->weights, 1, error));
     CTRF_TRY(CTRF_ZEROED(s->sums, size, error));
     CTRF_TRY(CTRF_ZEROED(s->batch_sums, size, error));
     CTRF_TRY(CTRF_ZEROED(s->counts, topics->words * count, error));
@@ -88,15 +89,18 @@ static ctrf_status_t open_entries(ctrf_statistics *s, const ctrf_record *record,
 
 ctrf_status_t ctrf_statistics_add(ctrf_statistics *s, const ctrf_record *record, size_t task,
                                   size_t worker, ctrf_error_t *error) {
-    const ctrf_objective *o = &s->fit->workers[worker].posterior.objective;
+    const ctrf_posterior *posterior = &s->fit->workers[worker].posterior;
+    const ctrf_objective *o = &posterior->objective;
     size_t count = s->topics->count;
     float *entry;
     if (!record->count.sites)
         return CTRF_OK;
     count_words(s, worker, 1);
     CTRF_TRY(open_entries(s, record, task, &entry, error));
-    for (size_t m = 0; m < o->features; m++, entry += 1 + 2 * count) {
-        const float *lambda = o->weights + m * o->stride;
+    for (size_t m = 0; m < record->count.features; m++, entry += 1 + 2 * count) {
+        const float *lambda = ctrf_posterior_weights(posterior, m);
+        if (!lambda)
+            continue;
         const float *variance = lambda + o->features * o->stride;
         for (size_t k = 0; k < count; k++) {
             entry[1 + k] = lambda[k];
@@ -107,11 +111,12 @@ ctrf_status_t ctrf_statistics_add(ctrf_statistics *s, const ctrf_record *record,
 }
 
 /* Adds each feature's counts by topic to its entry, times `sign`, and half its squared counts. */
-static void count_features(const ctrf_objective *o, float sign, float *entries) {
-    const ctrf_entry *entry = o->entries;
+static void count_features(const ctrf_record *record, const ctrf_objective *o, float sign,
+                           float *entries) {
+    const ctrf_entry *entry = record->entries;
     for (size_t set = 0; set < o->token_sets; set++) {
         const float *counts = o->counts + 2 * set * o->stride;
-        for (; entry < o->entries + o->set_ends[set]; entry++) {
+        for (; entry < record->entries + record->set_ends[set]; entry++) {
             float *restrict sums = entries + entry->feature * (1 + 2 * o->topics) + 1;
             for (size_t k = 0; entry->feature && k < o->topics; k++) {
                 sums[k] += sign * entry->value * counts[k];
@@ -127,10 +132,10 @@ ctrf_status_t ctrf_statistics_add_pull(ctrf_statistics *s, const ctrf_record *re
     float *entries;
     CTRF_TRY(open_entries(s, record, task, &entries, error));
     count_words(s, worker, -1);
-    count_features(&posterior->objective, -1, entries);
+    count_features(record, &posterior->objective, -1, entries);
     CTRF_TRY(ctrf_posterior_solve(posterior, 1, tilt, error));
     count_words(s, worker, 1);
-    count_features(&posterior->objective, 1, entries);
+    count_features(record, &posterior->objective, 1, entries);
     return CTRF_OK;
 }
 
@@ -311,7 +316,7 @@ static void sharpen_means(ctrf_statistics *s, size_t feature, double rate) {
     for (size_t k = 0; k < count; k++)
         density += sizes[k] / s->batch_sums.at[CTRF_SUM_WORDS];
     for (size_t k = 0; k < count; k++) {
-        double step = 3 * rate * pulls[k] / (sizes[k] + steadying) / (1 + 1000 * density);
+        double step = rate * pulls[k] / (sizes[k] + steadying) / (0.33 + 330 * density);
         means[k] = (float)CTRF_CLAMP(means[k] + CTRF_CLAMP(step, -0.5, 0.5), -8, 8);
     }
     ctrf_topics_derive_prior(s->topics, feature);

@@ -3,6 +3,11 @@
 #include <math.h>
 
 enum { PASSES = 4 };
+static const double COST = 0.05;
+/* At feedback 1: the bound on the SVR's duals, and the weight of the response's likelihood. */
+static const double MARGIN_FEEDBACK = 9, LIKELIHOOD_FEEDBACK = 6;
+/* Errors on training documents shrink towards 0, and the tilt must not grow without end. */
+static const double LEAST_VARIANCE = 0.2;
 
 void ctrf_steering_free(ctrf_steering *steering) {
     CTRF_FREE_ALL(steering->weights.at, steering->costs.at, steering->solved.at,
@@ -62,7 +67,7 @@ static void solve_pass(ctrf_steering *steering, const ctrf_fit *fit, ctrf_sample
         ctrf_row row = {.plain = {steering->cells.at + i * width, width}};
         row.squares = ctrf_cells_squares(row.plain, steering->variances.at);
         for (size_t output = 0; output < outputs; output++)
-            ctrf_dual_step(&row, goal_of(fit, sample.documents[i], output), 0.05, fit->cluster.size,
+            ctrf_dual_step(&row, goal_of(fit, sample.documents[i], output), COST, fit->cluster.size,
                            steering->variances.at, steering->solved.at + output * width,
                            &steering->alphas.at[i * outputs + output]);
     }
@@ -113,8 +118,10 @@ ctrf_status_t ctrf_steering_fit(ctrf_steering *steering, ctrf_fit *fit, const ct
     CTRF_TRY(sum_errors(steering, fit, count, sample, error));
     for (size_t output = 0; output < outputs; output++) {
         const double *sums = steering->sums.at + 4 * output;
-        double variance = fmax(sums[3] / fmax(sums[0], 1), 0.2);
-        steering->costs.at[output] = fit->settings->feedback * (fit->margin ? 9 : 6 / variance);
+        double variance = fmax(sums[3] / fmax(sums[0], 1), LEAST_VARIANCE);
+        steering->costs.at[output] =
+            fit->settings->feedback *
+            (fit->margin ? MARGIN_FEEDBACK : LIKELIHOOD_FEEDBACK / variance);
     }
     return CTRF_OK;
 }
@@ -144,7 +151,7 @@ bool ctrf_steering_tilt(const ctrf_steering *steering, const ctrf_fit *fit, size
             spread += posterior->shares[k] * (eta[k] - score) * (eta[k] - score);
         /* To first order the tilt moves the score by its dual times the variance of the score. */
         double dual = ctrf_dual_optimum(goal_of(fit, document, output), steering->costs.at[output],
-                                        score, 1 * spread / (double)sites, 0);
+                                        score, spread / (double)sites, 0);
         for (size_t k = 0; k < count; k++)
             tilt[k] += (float)(dual * (eta[k] - score) / (double)sites);
         tilted |= dual != 0;

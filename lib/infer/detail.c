@@ -67,14 +67,15 @@ static void add_sentence(const ctrf_result_t *result, const ctrf_whereabouts *wh
     desk->sentence_purities.at[sentence] = desk->sums.at[topic] / (float)(voters + 1);
 }
 
-/* A feature that the document lacks keeps its prior mean. */
+/* A feature that is fixed, or that the document lacks, keeps its prior mean. */
 static void add_feature_weights(float *weights, const ctrf_posterior *posterior,
                                 const ctrf_record *record) {
     const ctrf_topics *topics = posterior->topics;
     memcpy(weights, topics->means.at, topics->means.size * sizeof *weights);
     for (size_t m = 0; m < record->count.features; m++)
-        memcpy(weights + record->features[m] * topics->count,
-               posterior->objective.weights + m * topics->stride, topics->count * sizeof *weights);
+        if (ctrf_posterior_weights(posterior, m))
+            memcpy(weights + record->features[m] * topics->count,
+                   ctrf_posterior_weights(posterior, m), topics->count * sizeof *weights);
 }
 
 ctrf_status_t ctrf_result_add_detail(ctrf_result_t *result, size_t document, ctrf_desk *desk,

@@ -40,6 +40,7 @@ ctrf_status_t ctrf_explainer_find_owners(ctrf_explainer *explainer, const ctrf_r
 ctrf_status_t ctrf_explainer_read(ctrf_explainer *explainer, const ctrf_model_t *model,
                                   const ctrf_record *record, size_t channels, ctrf_error_t *error) {
     explainer->channels = channels;
+    explainer->feature_rows = model->readout.feature_rows;
     if (!channels)
         return CTRF_OK;
     CTRF_TRY(ctrf_check_cells(record->count.tokens, channels, error));
@@ -109,13 +110,13 @@ ctrf_status_t ctrf_explainer_count(ctrf_explainer *explainer, const ctrf_record 
     const ctrf_objective *o = &posterior->objective;
     const ctrf_kernel *kernel = posterior->topics->kernel;
     size_t stride = o->stride, sites = record->count.sites, channels = explainer->channels;
-    CTRF_TRY(CTRF_ZEROED(explainer->counts, (o->features + channels) * stride, error));
+    CTRF_TRY(CTRF_ZEROED(explainer->counts, (record->count.features + channels) * stride, error));
     float *counts = explainer->counts.at;
     memcpy(counts, posterior->shares, stride * sizeof *counts);
-    const ctrf_entry *entry = o->entries;
+    const ctrf_entry *entry = record->entries;
     for (size_t s = 0; s < o->token_sets; s++)
-        for (; entry < o->entries + o->set_ends[s]; entry++)
-            if (entry->feature)
+        for (; entry < record->entries + record->set_ends[s]; entry++)
+            if (entry->feature && record->features[entry->feature] < explainer->feature_rows)
                 kernel->add_scaled(counts + entry->feature * stride, entry->value / (float)sites,
                                    o->counts + 2 * s * stride, stride);
     if (!channels)
@@ -126,7 +127,7 @@ ctrf_status_t ctrf_explainer_count(ctrf_explainer *explainer, const ctrf_record 
         float *restrict owned = explainer->owned.at + c * (sites + 1);
         for (size_t i = 0; i < record->count.tokens; i++)
             owned[explainer->owners.at[i]] += token_amount(explainer, i, c);
-        float *row = counts + (o->features + c) * stride;
+        float *row = counts + (record->count.features + c) * stride;
         kernel->mix_rows(row, o->marginals, posterior->forest.node_of.at, owned, sites, stride);
         kernel->add_scaled(row, owned[sites], posterior->shares, stride);
     }

@@ -13,7 +13,7 @@ typedef struct {
     ctrf_ids owners;
     /* The channels are each output's word weights, or else praise and blame. Each has a row of
      * rates: what one unit of emphasis of each term found adds to it. */
-    size_t channels;
+    size_t channels, feature_rows;
     ctrf_floats rates;
     ctrf_floats owned; /* the same, summed over each site's tokens */
     /* Rows by topic: one for each of the record's features, then one for each channel. */

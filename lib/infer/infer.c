@@ -16,8 +16,8 @@ static ctrf_status_t infer_annotation(ctrf_desk *desk, const ctrf_model_t *model
     CTRF_TRY(ctrf_encode(&desk->encoder, &model->vocabulary, &desk->block, error));
     *record = ctrf_record_view(desk->block.at);
     CTRF_TRY(ctrf_posterior_begin(&desk->posterior, &model->topics, record, error));
-    return ctrf_posterior_solve(&desk->posterior, 0 ? 0 : ctrf_model_settings(model)->evaluations,
-                                NULL, error);
+    return ctrf_posterior_solve(&desk->posterior, ctrf_model_settings(model)->evaluations, NULL,
+                                error);
 }
 
 static void predict(const batch *job, size_t document) {

@@ -8,9 +8,8 @@ static const double LEAST_GAIN = 0.02;
 void ctrf_posterior_free(ctrf_posterior *posterior) {
     ctrf_forest_free(&posterior->forest);
     ctrf_lbfgs_free(&posterior->lbfgs);
-    free(posterior->priors.at);
-    free(posterior->rows.at);
-    free(posterior->x.at);
+    CTRF_FREE_ALL(posterior->variable_of.at, posterior->priors.at, posterior->entries.at,
+                  posterior->set_ends.at, posterior->bases.at, posterior->rows.at, posterior->x.at);
 }
 
 ctrf_status_t ctrf_check_cells(size_t tokens, size_t width, ctrf_error_t *error) {
@@ -21,11 +20,47 @@ ctrf_status_t ctrf_check_cells(size_t tokens, size_t width, ctrf_error_t *error)
                      CTRF_MAX_DOCUMENT_CELLS);
 }
 
+/* Keeps the features that are inferred, and adds the fixed ones into each set's base. */
+static ctrf_status_t choose_variables(ctrf_posterior *posterior, const ctrf_record *record,
+                                      ctrf_error_t *error) {
+    const ctrf_topics *topics = posterior->topics;
+    size_t stride = topics->stride;
+    CTRF_TRY(CTRF_RESIZE(posterior->variable_of, record->count.features, error));
+    CTRF_TRY(CTRF_RESERVE(posterior->priors, record->count.features, error));
+    CTRF_TRY(CTRF_RESERVE(posterior->entries, record->count.entries, error));
+    CTRF_TRY(CTRF_RESERVE(posterior->set_ends, record->count.sets, error));
+    CTRF_TRY(CTRF_RESERVE(posterior->bases, record->count.sets * stride, error));
+    posterior->priors.size = 0;
+    for (size_t m = 0; m < record->count.features; m++) {
+        bool fixed = ctrf_topics_is_fixed(topics, record->features[m]);
+        posterior->variable_of.at[m] = fixed ? CTRF_NONE : (uint32_t)posterior->priors.size;
+        if (!fixed)
+            posterior->priors.at[posterior->priors.size++] = topics->priors.at[record->features[m]];
+    }
+    const ctrf_entry *entry = record->entries;
+    uint32_t kept = 0;
+    for (size_t s = 0; s < record->count.sets; s++) {
+        float *base =
+            memcpy(posterior->bases.at + s * stride, topics->padding.at, stride * sizeof *base);
+        for (; entry < record->entries + record->set_ends[s]; entry++) {
+            uint32_t variable = posterior->variable_of.at[entry->feature];
+            if (variable == CTRF_NONE)
+                topics->kernel->add_scaled(base, entry->value,
+                                           topics->priors.at[record->features[entry->feature]].mean,
+                                           stride);
+            else
+                posterior->entries.at[kept++] = (ctrf_entry){variable, entry->value};
+        }
+        posterior->set_ends.at[s] = kept;
+    }
+    return CTRF_OK;
+}
+
 static ctrf_status_t lay_out(ctrf_posterior *posterior, const ctrf_record *record,
                              ctrf_error_t *error) {
     const ctrf_topics *topics = posterior->topics;
     const ctrf_forest *forest = &posterior->forest;
-    size_t stride = topics->stride, features = record->count.features;
+    size_t stride = topics->stride, features = posterior->priors.size;
     size_t sets = record->count.sets, nodes = forest->nodes.size;
     CTRF_TRY(CTRF_RESERVE(posterior->rows,
                           (4 * features + 4 * sets + 2 * nodes + 2) * stride + 2 * nodes, error));
@@ -33,13 +68,13 @@ static ctrf_status_t lay_out(ctrf_posterior *posterior, const ctrf_record *recor
     *o = (ctrf_objective){.topics = topics->count,
                           .stride = stride,
                           .emissions = topics->emissions.at,
-                          .padding = topics->padding.at,
+                          .bases = posterior->bases.at,
                           .features = features,
                           .priors = posterior->priors.at,
                           .token_sets = record->count.token_sets,
                           .sets = sets,
-                          .set_ends = record->set_ends,
-                          .entries = record->entries,
+                          .set_ends = posterior->set_ends.at,
+                          .entries = posterior->entries.at,
                           .set_sizes = forest->set_sizes.at,
                           .roots = forest->roots,
                           .nodes = nodes,
@@ -87,15 +122,13 @@ static void start_at_prior(ctrf_posterior *posterior, size_t sites) {
 
 ctrf_status_t ctrf_posterior_begin(ctrf_posterior *posterior, const ctrf_topics *topics,
                                    const ctrf_record *record, ctrf_error_t *error) {
-    size_t sites = record->count.sites, features = record->count.features;
+    size_t sites = record->count.sites;
     CTRF_TRY(ctrf_check_cells(sites, topics->count, error));
     posterior->topics = topics;
     CTRF_TRY(ctrf_forest_build(&posterior->forest, record, topics, error));
-    CTRF_TRY(CTRF_RESIZE(posterior->priors, features, error));
-    CTRF_TRY(CTRF_RESIZE(posterior->x, 2 * features * topics->stride, error));
+    CTRF_TRY(choose_variables(posterior, record, error));
+    CTRF_TRY(CTRF_RESIZE(posterior->x, 2 * posterior->priors.size * topics->stride, error));
     CTRF_TRY(lay_out(posterior, record, error));
-    for (size_t m = 0; m < features; m++)
-        posterior->priors.at[m] = topics->priors.at[record->features[m]];
     memset(posterior->shares, 0, topics->stride * sizeof(float));
     memcpy(posterior->shares, topics->shares.at, topics->count * sizeof(float));
     start_at_prior(posterior, sites);

@@ -13,7 +13,13 @@ typedef struct {
     size_t worker;
     const ctrf_topics *topics;
     ctrf_forest forest;
+    /* For each of the record's features: its number among the objective's, or CTRF_NONE if fixed.
+     */
+    ctrf_ids variable_of;
     CTRF_VECTOR(ctrf_prior) priors;
+    CTRF_VECTOR(ctrf_entry) entries;
+    ctrf_ids set_ends;
+    ctrf_floats bases;
     ctrf_floats rows;
     ctrf_objective objective;
     ctrf_doubles x; /* the objective's variables */
@@ -41,6 +47,15 @@ ctrf_status_t ctrf_posterior_begin(ctrf_posterior *posterior, const ctrf_topics 
 /* Improves `x`, with about this many evaluations at most. `tilt` is a row, or NULL. */
 ctrf_status_t ctrf_posterior_solve(ctrf_posterior *posterior, size_t evaluations, const float *tilt,
                                    ctrf_error_t *error);
+
+/* A row: the mean weights of one of the record's features. Their variances are `features` rows on.
+ * NULL if the feature is fixed. */
+static inline const float *ctrf_posterior_weights(const ctrf_posterior *posterior, size_t feature) {
+    uint32_t variable = posterior->variable_of.at[feature];
+    return variable == CTRF_NONE
+               ? NULL
+               : posterior->objective.weights + variable * posterior->objective.stride;
+}
 
 /* A row: the topic posterior of one site. */
 static inline const float *ctrf_posterior_of(const ctrf_posterior *posterior, size_t site) {

@@ -42,8 +42,9 @@ typedef struct {
 typedef struct {
     size_t topics, stride;
     const float *emissions;
-    const float *padding; /* 0 in the K lanes in use, and hugely negative in the rest */
-    const float *tilt;    /* added to every token's log-potentials in the posterior chains */
+    const float *bases; /* a row for each set: the log-potentials that no variable moves; hugely
+                           negative in the lanes past K */
+    const float *tilt;  /* added to every token's log-potentials in the posterior chains */
 
     size_t features;
     const ctrf_prior *priors;

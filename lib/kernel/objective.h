@@ -43,7 +43,7 @@ INLINE double set_potentials(const ctrf_objective *o, size_t width) {
     for (size_t s = 0; s < o->sets; s++) {
         vec posterior[MAX_WIDTH], prior[MAX_WIDTH];
         for (size_t v = 0; v < width; v++)
-            posterior[v] = prior[v] = row(o->padding, 0, width)[v];
+            posterior[v] = prior[v] = row(o->bases, s, width)[v];
         for (; entry < o->entries + o->set_ends[s]; entry++) {
             const vec *lambda = row(o->weights, entry->feature, width);
             const vec *variance = row(o->weights, o->features + entry->feature, width);

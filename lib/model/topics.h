@@ -19,12 +19,20 @@ typedef struct {
     ctrf_floats background; /* each word's part of the background, in every topic */
     float own_share;        /* of a topic, beside the background */
     ctrf_floats emissions;  /* a row for each word, then a row of ones */
-    ctrf_floats padding, prior_rows;
+    ctrf_floats padding;    /* a row: 0 in the K lanes in use, and hugely negative in the rest */
+    ctrf_floats prior_rows;
     CTRF_VECTOR(ctrf_prior) priors;
 } ctrf_topics;
 
 /* The floor of an emission: low enough to mean "never", and far from underflow in a sweep. */
 #define CTRF_LEAST_EMISSION 1e-12F
+
+/* A feature with this variance has the same weights in every document, and is not inferred. */
+#define CTRF_FIXED_VARIANCE 1e-4F
+
+static inline bool ctrf_topics_is_fixed(const ctrf_topics *topics, size_t feature) {
+    return feature && topics->priors.at[feature].diagonal[0] > 0.99F / CTRF_FIXED_VARIANCE;
+}
 
 void ctrf_topics_free(ctrf_topics *topics);
 

@@ -123,28 +123,28 @@ static void find_pairs(ctrf_reading *reading, const ctrf_terms *terms) {
     const uint64_t *keys = reading->keys.at;
     uint32_t first = (uint32_t)ctrf_first_pair_term(terms);
     for (size_t i = 0; i < reading->keys.size; i++)
-        __builtin_prefetch(&table.slots[ctrf_strings_home(&table, keys[i])]);
+        ctrf_strings_prefetch(&table, (const char *)&keys[i], CTRF_PAIR_BYTES);
     for (size_t i = 0; i < reading->keys.size; i++) {
         uint32_t pair = ctrf_strings_find_padded(&table, (const char *)&keys[i], CTRF_PAIR_BYTES);
-        reading->pairs.at[i] = pair == CTRF_NONE ? 0 : first + pair;
+        reading->pairs.at[i] = (first + pair) & -(uint32_t)(pair != CTRF_NONE);
         __builtin_prefetch(&reading->places.at[reading->pairs.at[i]]);
     }
 }
 
-/* Replaces each token's term by its place in `found`. A stale entry of `places` shows itself by
- * pointing at another term, so nothing needs clearing between documents. */
+/* Replaces each token's term by its place in `found`. Entries of `places` count from `origin`,
+ * which rises with each document, so older ones need no clearing. */
 static void count_terms(ctrf_reading *reading, uint32_t *restrict terms) {
     ctrf_found_term *restrict found = reading->found.at;
     uint32_t *restrict places = reading->places.at;
     const float *emphases = reading->emphases.at;
-    uint32_t size = (uint32_t)reading->found.size;
+    uint32_t size = (uint32_t)reading->found.size, origin = reading->origin;
     for (size_t i = 0; i < reading->emphases.size; i++) {
-        uint32_t term = terms[i], place = CTRF_MIN(places[term], size - 1);
-        uint32_t fresh = found[place].term != term;
+        uint32_t term = terms[i], place = places[term] - origin, fresh = places[term] < origin;
         place ^= (place ^ size) & -fresh;
-        found[place].term = term;
+        found[size].term = term;
         size += fresh;
-        terms[i] = places[term] = place;
+        terms[i] = place;
+        places[term] = origin + place;
     }
     for (size_t place = reading->found.size; place < size; place++)
         found[place].count = found[place].emphasis = 0;
@@ -161,9 +161,13 @@ ctrf_status_t ctrf_read_terms(ctrf_reading *reading, const ctrf_terms *terms,
     CTRF_TRY(ctrf_read_keys(reading, terms, record, error));
     CTRF_TRY(CTRF_RESIZE(reading->emphases, count, error));
     CTRF_TRY(CTRF_ZEROED(reading->pairs, count, error));
-    CTRF_TRY(CTRF_RESERVE(reading->found, 2 * count + 1, error));
-    if (reading->places.size < ctrf_term_count(terms))
+    CTRF_TRY(CTRF_RESERVE(reading->found, 2 * count + 2, error));
+    reading->origin += (uint32_t)reading->found.size;
+    if (reading->places.size < ctrf_term_count(terms) || reading->origin > INT32_MAX) {
         CTRF_TRY(CTRF_ZEROED(reading->places, ctrf_term_count(terms), error));
+        reading->origin = 1;
+    }
+    reading->places.at[0] = reading->origin;
     set_emphases(reading->emphases.at, terms, record);
     reading->found.at[0] = (ctrf_found_term){0};
     reading->found.size = 1;

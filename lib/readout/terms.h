@@ -53,6 +53,7 @@ typedef struct {
     CTRF_VECTOR(ctrf_found_term) found; /* the words, then the pairs; the first is term 0 */
     size_t found_words;
     ctrf_ids places; /* for each term, where it was last put in `found` */
+    uint32_t origin;
 } ctrf_reading;
 
 void ctrf_reading_free(ctrf_reading *reading);
