@@ -222,6 +222,28 @@ static float share_before(const uint32_t *tokens, size_t second) {
     return first_is_word == is_word ? 0.5F : (float)first_is_word;
 }
 
+/* The weights of the shares have a common part, which only makes the intercept that of an average
+ * document. On the modelled words alone it would turn faint praise into blame, so it is moved to
+ * every token in proportion to what that token already says. */
+static void spread_common_part(const ctrf_model_t *model, const ctrf_record *record, size_t output,
+                               float *contributions) {
+    size_t outputs = model->readout.outputs.size, count = record->count.tokens;
+    size_t sites = record->count.sites;
+    double common = weigh(ctrf_model_topic_weights(model, output), model->topics.shares.at,
+                          model->topics.count);
+    double size = 0;
+    for (size_t i = 0; i < count; i++) {
+        float *contribution = &contributions[i * outputs + output];
+        if (!sites || ctrf_is_site(record->tokens[i], model->topics.words))
+            *contribution -= (float)(common / (double)(sites ? sites : count));
+        size += fabsf(*contribution) + 1e-9;
+    }
+    for (size_t i = 0; i < count; i++) {
+        float *contribution = &contributions[i * outputs + output];
+        *contribution += (float)(common * (fabsf(*contribution) + 1e-9) / size);
+    }
+}
+
 void ctrf_explain_tokens(const ctrf_explainer *explainer, const ctrf_model_t *model,
                          const ctrf_record *record, const ctrf_posterior *posterior,
                          float *contributions) {
@@ -250,4 +272,6 @@ void ctrf_explain_tokens(const ctrf_explainer *explainer, const ctrf_model_t *mo
             contributions[i * outputs + output] = (float)sum;
         }
     }
+    for (size_t output = 0; record->count.known_words && output < outputs; output++)
+        spread_common_part(model, record, output, contributions);
 }

@@ -3,6 +3,9 @@
 #define CTRF_KERNEL_VECTOR_H
 
 #include <stdint.h>
+#ifdef __AVX2__
+#include <immintrin.h>
+#endif
 
 enum { LANES = CTRF_LANES };
 
@@ -16,6 +19,14 @@ INLINE vec splat(float x) {
     return x - (vec){0};
 }
 
+/* The portable notation has no maximum, and compilers do not find x86's from a comparison. */
+#if defined(__AVX512F__) && CTRF_LANES == 16
+#define larger(a, b) ((vec)_mm512_max_ps(a, b))
+#define smaller(a, b) ((vec)_mm512_min_ps(a, b))
+#elif defined(__AVX2__) && CTRF_LANES == 8
+#define larger(a, b) ((vec)_mm256_max_ps(a, b))
+#define smaller(a, b) ((vec)_mm256_min_ps(a, b))
+#else
 INLINE vec choose(ivec mask, vec yes, vec no) {
     return (vec)((mask & (ivec)yes) | (~mask & (ivec)no));
 }
@@ -27,6 +38,7 @@ INLINE vec larger(vec a, vec b) {
 INLINE vec smaller(vec a, vec b) {
     return choose(a < b, a, b);
 }
+#endif
 
 /* Shuffles with one pattern, QUAD(first lane), in every four lanes. */
 #if CTRF_LANES == 4

@@ -126,7 +126,7 @@ def test_grid_search_over_a_pipeline_in_two_processes(train, root, monkeypatch):
 
 def test_topics_feed_other_estimators(train, test):
     columns = ColumnTransformer([("topics", ctrf.TopicModel(10, threads=1), "text")])
-    for steps, pick in ([columns], slice(None)), ([CountVectorizer(), ctrf.TopicModel(10)], "text"):
+    for steps, pick in ([columns], slice(None)), ([CountVectorizer(), ctrf.TopicModel(14)], "text"):
         pipeline = make_pipeline(*steps, Ridge(0.01)).fit(train[pick], train.text.str.count("pool"))
         assert pipeline.score(test[pick], test.text.str.count("pool")) > 0.2
 

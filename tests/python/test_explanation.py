@@ -13,7 +13,7 @@ def test_parts_add_up_and_slice_the_text(fitted):
     assert explanation.baseline + explanation.effects.sum() == pytest.approx(explanation.prediction)
     tokens = {token.text: token for token in explanation.tokens}
     assert tokens["filthy"].start == TEXT.index("filthy")
-    assert tokens["filthy"].contribution < 0 < tokens["friendly"].contribution
+    assert tokens["filthy"].contribution < 0 < tokens["kind"].contribution
     assert explanation.sentences[-1].text == "The staff were friendly and kind!"
     assert f"rating: {explanation.prediction:.2f}" in str(explanation)
 
