@@ -61,7 +61,7 @@ ctrf_status_t ctrf_grow(void *slot, size_t size, size_t *capacity, size_t wanted
 #define CTRF_APPEND(vector, items, count, error)                                                   \
     (CTRF_RESERVE(vector, (vector).size + (count), error) != CTRF_OK                               \
          ? CTRF_ERROR_MEMORY                                                                       \
-         : (ctrf_copy((vector).at + (vector).size, items, CTRF_ITEM_SIZE(vector) * (count)),       \
+         : (ctrf_copy_items((vector).at + (vector).size, items, count, CTRF_ITEM_SIZE(vector)),    \
             (vector).size += (count), CTRF_OK))
 
 void ctrf_free_all(void *const *blocks, size_t count);
@@ -72,6 +72,10 @@ void ctrf_free_all(void *const *blocks, size_t count);
 static inline void ctrf_copy(void *to, const void *from, size_t bytes) {
     if (bytes)
         memcpy(to, from, bytes);
+}
+
+static inline void ctrf_copy_items(void *to, const void *from, size_t count, size_t item_size) {
+    ctrf_copy(to, from, count * item_size);
 }
 
 #define CTRF_MIN(a, b) ((a) < (b) ? (a) : (b))

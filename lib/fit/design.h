@@ -65,6 +65,8 @@ ctrf_status_t ctrf_design_chunk(ctrf_design *design, size_t number, size_t worke
 /* A part of a chunk is where each of its rows ends, then their cells. */
 static inline ctrf_cells ctrf_chunk_cells(const ctrf_chunk *chunk, const uint32_t *part,
                                           size_t document) {
+    if (!part)
+        return (ctrf_cells){NULL, 0};
     size_t row = document - chunk->first, start = row ? part[row - 1] : 0;
     return (ctrf_cells){(const ctrf_cell *)(part + (chunk->end - chunk->first)) + start,
                         part[row] - start};

@@ -103,7 +103,7 @@ static ctrf_status_t scale_prior_means(ladder *l, ctrf_error_t *error) {
         for (size_t column = 0; column < l->design.constant; column++)
             weights[column] *= factor;
         if (classes)
-            weights[l->design.constant] = fit->margin ? -1 : -3;
+            weights[l->design.constant] = fit->margin ? -1.0F : -3.0F;
     }
     return CTRF_OK;
 }
@@ -274,8 +274,8 @@ static void keep_terms(const ladder *l) {
     for (size_t term = 1; term < design->terms; term++) {
         float *row = readout->term_rows.at + term * readout->term_width;
         if (ctrf_readout_has_polarity(readout))
-            row[CTRF_TERM_POLARITY] =
-                ctrf_term_polarity(design, fold_of(l, 0), term, (ctrf_witness){0, 0, 0}, 0);
+            row[CTRF_TERM_POLARITY] = ctrf_term_polarity(design, &design->folds[design->fold_count],
+                                                         term, (ctrf_witness){0, 0, 0}, 0);
         else
             row[CTRF_TERM_SCALE] = sqrtf(variances[term]);
         for (size_t output = 0; output + CTRF_TERM_WEIGHTS < readout->term_width; output++) {

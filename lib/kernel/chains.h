@@ -80,9 +80,7 @@ INLINE void step_backward(const ctrf_objective *o, size_t first, bool linked, si
 }
 
 /* Fills the marginals and counts, and returns log Z of the posterior chains less the prior's. */
-INLINE double sweep(const ctrf_objective *shared, size_t width) {
-    const ctrf_objective local = *shared; /* so that no store can be taken to change a pointer */
-    const ctrf_objective *o = &local;
+INLINE double sweep(const ctrf_objective *o, size_t width) {
     for (size_t i = 0; i < 2 * o->sets * width; i++)
         row(o->counts, 0, width)[i] = splat(0);
 

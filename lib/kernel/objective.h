@@ -137,8 +137,10 @@ INLINE double finish_feature(const ctrf_objective *o, size_t m, const vec *run, 
     return 0.5 * total(divergence)[0] - prior->constant;
 }
 
-INLINE double evaluate_at_width(const ctrf_objective *o, const double *x, double *gradient,
+INLINE double evaluate_at_width(const ctrf_objective *shared, const double *x, double *gradient,
                                 size_t width) {
+    const ctrf_objective local = *shared; /* so that no store can be taken to change a field */
+    const ctrf_objective *o = &local;
     size_t half = o->features * width;
     for (size_t i = 0; i < half; i++) {
         row(o->weights, 0, width)[i] = narrow(x, i);
