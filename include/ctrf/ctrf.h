@@ -290,7 +290,7 @@ CTRF_API double ctrf_model_link(const ctrf_model_t *model, size_t output, double
 
 /* How the fit went: "documents", "rounds", "heldout_documents", "heldout_objective" (per word);
  * "heldout_r2" for each response, or "heldout_accuracy"; "maxmargin" (0 or 1); and the readout's
- * "penalty", which was chosen on "penalty_documents". Owned by the model. */
+ * "penalty", which was chosen on "penalty_documents" at "penalty_loss". Owned by the model. */
 CTRF_API const ctrf_figures_t *ctrf_model_figures(const ctrf_model_t *model);
 
 enum {
@@ -300,7 +300,8 @@ enum {
 };
 CTRF_API int32_t ctrf_model_stop_reason(const ctrf_model_t *model);
 
-/* Sentences for the user if the fit learned nothing or its topics collapsed; "" if all is well. */
+/* Sentences for the user if the fit learned nothing, its topics collapsed or it met wild responses;
+ * "" if all is well. */
 CTRF_API const char *ctrf_model_warning(const ctrf_model_t *model);
 
 /* ---- Inference ------------------------------------------------------------------------------- */
@@ -322,7 +323,8 @@ CTRF_API size_t ctrf_result_size(const ctrf_result_t *result);
 /* D statuses, and what went wrong with one document, or "". */
 CTRF_API const ctrf_status_t *ctrf_result_statuses(const ctrf_result_t *result);
 CTRF_API const char *ctrf_result_message(const ctrf_result_t *result, size_t document);
-/* D counts of the words that the model knows. At 0 the rest is only the model's prior. */
+/* D counts of the words, numbers and emoji that the model knows. At 0 the rest follows only from
+ * the model's prior and any document features. */
 CTRF_API const uint32_t *ctrf_result_known_words(const ctrf_result_t *result);
 /* D by K topic shares. */
 CTRF_API const float *ctrf_result_topics(const ctrf_result_t *result);

@@ -69,7 +69,9 @@ static ctrf_status_t number_words(ctrf_encoder *e, const ctrf_vocabulary *vocabu
         sites += modelled;
         linked |= modelled;
         sentences += opens;
-        known += modelled | ((numbered[i] & (CTRF_IS_WORD | CTRF_IS_STEM)) == CTRF_IS_WORD);
+        /* One byte that is neither letter nor digit is punctuation, which any text has. */
+        uint32_t telling = !!(numbered[i] & (CTRF_IS_WORD | CTRF_IS_NUMBER)) | (list[i].length > 1);
+        known += modelled | (telling & !(numbered[i] & CTRF_IS_STEM));
     }
     *count = (ctrf_record_sizes){
         .sites = sites, .tokens = (uint32_t)tokens, .known_words = known, .sentences = sentences};
@@ -114,11 +116,14 @@ static ctrf_status_t list_known(ctrf_encoder *e, const ctrf_vocabulary *vocabula
     return CTRF_OK;
 }
 
-/* A feature's value at a site or, for a link, from the site before. */
+/* A feature's value at a site or, for a link, from the site before. Site SIZE_MAX has only the
+ * document's features. */
 static inline float value_at(const ctrf_encoder *e, int32_t kind, const float *given, size_t site) {
     const uint32_t *positions = e->positions.at;
-    if (kind != CTRF_FEATURE_LINK)
-        return given[kind == CTRF_FEATURE_TOKEN ? positions[site] : 0];
+    if (kind == CTRF_FEATURE_DOCUMENT)
+        return *given;
+    if (kind == CTRF_FEATURE_TOKEN)
+        return site == SIZE_MAX ? 0 : given[positions[site]];
     if (!given || !site)
         return e->linked.at[site];
     return e->linked.at[site] * ctrf_joined_link(given, positions[site - 1], positions[site]);
@@ -182,6 +187,8 @@ static ctrf_status_t add_sets(ctrf_encoder *e, const ctrf_vocabulary *vocabulary
     CTRF_TRY(list_known(e, vocabulary, links, error));
     CTRF_TRY(make_keys(e, vocabulary, sites, error));
     CTRF_TRY(ctrf_index_reset(&e->index, e->known.size ? sites + 1 : 1, error));
+    if (!links && !sites && e->known.size)
+        return add_set(e, vocabulary, false, SIZE_MAX, error);
     if (links)
         ctrf_index_number(&e->index, 0);
     for (size_t t = 0; t < sites; t++) {

@@ -72,6 +72,11 @@ typedef struct {
     const ctrf_entry *entries;
 } ctrf_record;
 
+/* Whether a document has anything to go by: a known word, or a document feature. */
+static inline bool ctrf_record_tells(const ctrf_record *record) {
+    return record->count.known_words || record->count.features > 1;
+}
+
 ctrf_record ctrf_record_view(const void *block);
 
 typedef struct {

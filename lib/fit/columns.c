@@ -51,17 +51,17 @@ static ctrf_status_t add_features(ctrf_fit *fit, const ctrf_ledger *ledger, cons
                              (ctrf_feature){CTRF_FEATURE_LINK, 0, 1}, error));
     for (size_t i = 0; i < order->size; i++) {
         const char *key = ctrf_strings_get(&ledger->names, order->at[i], NULL);
-        const ctrf_moments *moments = &ledger->moments.at[order->at[i]];
+        ctrf_moments moments = ctrf_summary_without_outliers(&ledger->summaries.at[order->at[i]]);
         int32_t kind = key[0] - '0';
-        if (moments->count > 0 &&
+        if (moments.count > 0 &&
             (kind != CTRF_FEATURE_LINK || fit->settings->links != CTRF_LINKS_NONE))
-            CTRF_TRY(add_feature(vocabulary, key + 1, standardise(kind, moments), error));
+            CTRF_TRY(add_feature(vocabulary, key + 1, standardise(kind, &moments), error));
     }
     return CTRF_OK;
 }
 
 ctrf_status_t ctrf_choose_features(ctrf_fit *fit, const ctrf_survey *survey, ctrf_error_t *error) {
-    if (survey->features.moments.size > CTRF_MAX_FEATURES)
+    if (survey->features.summaries.size > CTRF_MAX_FEATURES)
         return CTRF_FAIL(error, CTRF_ERROR_LIMIT, "there are more than %d features",
                          CTRF_MAX_FEATURES);
     ctrf_ids order = {0};
@@ -77,46 +77,68 @@ static ctrf_status_t add_output(ctrf_readout *readout, const char *name, ctrf_ou
     return CTRF_PUSH(readout->outputs, output, error);
 }
 
+/* To twelve digits, so that the exponential of the logarithm of 5 is 5. */
+static double on_user_scale(const ctrf_fit *fit, double value) {
+    if (!fit->settings->log_response)
+        return value;
+    double unit = pow(10, CTRF_CLAMP(12 - ceil(value / M_LN10), 0, 300));
+    return fmax(round(exp(value) * unit) / unit, DBL_MIN);
+}
+
+static ctrf_status_t add_response(ctrf_fit *fit, const char *name, const ctrf_summary *summary,
+                                  ctrf_error_t *error) {
+    ctrf_moments usual = ctrf_summary_without_outliers(summary);
+    if (usual.count == 0)
+        return CTRF_FAIL(error, CTRF_ERROR_INPUT, "no document has a response '%.100s'", name);
+    double deviation = sqrt(usual.squares / usual.count);
+    ctrf_output output = {
+        usual.mean, deviation, on_user_scale(fit, usual.low), on_user_scale(fit, usual.high),
+        0,          {0}};
+    if (!(deviation > 1e-20))
+        return CTRF_FAIL(error, CTRF_ERROR_INPUT,
+                         "response '%.100s' is always %g, so there is nothing to learn", name,
+                         output.low);
+    if (usual.low > summary->moments.low || usual.high < summary->moments.high)
+        CTRF_TRY(
+            ctrf_fit_warn(fit, error,
+                          "Some values of '%.100s' lie far from all the rest, and were counted as "
+                          "the nearest usual value. Mend them if they are mistakes, or else fit "
+                          "with log_response.",
+                          name));
+    float ends[2] = {(float)((usual.low - usual.mean) / deviation),
+                     (float)((usual.high - usual.mean) / deviation)};
+    CTRF_TRY(CTRF_APPEND(fit->target_ends, ends, 2, error));
+    fit->labelled = CTRF_MIN(fit->labelled, (size_t)usual.count);
+    return add_output(&fit->model->readout, name, output, error);
+}
+
 static ctrf_status_t add_responses(ctrf_fit *fit, const ctrf_ledger *ledger, ctrf_error_t *error) {
     fit->model->readout.task = CTRF_TASK_REGRESSION;
-    fit->responses = ledger->moments.size;
+    fit->responses = ledger->summaries.size;
     fit->labelled = fit->all_documents;
-    for (size_t i = 0; i < ledger->moments.size; i++) {
-        const char *name = ctrf_strings_get(&ledger->names, i, NULL);
-        const ctrf_moments *moments = &ledger->moments.at[i];
-        if (moments->count == 0)
-            return CTRF_FAIL(error, CTRF_ERROR_INPUT, "no document has a response '%.100s'", name);
-        double deviation = sqrt(moments->squares / moments->count);
-        if (!(deviation > 1e-20))
-            return CTRF_FAIL(error, CTRF_ERROR_INPUT,
-                             "response '%.100s' is always %g, so there is nothing to learn", name,
-                             moments->low);
-        ctrf_output output = {moments->mean, deviation, moments->low, moments->high, 0, {0}};
-        CTRF_TRY(add_output(&fit->model->readout, name, output, error));
-        bool logged = fit->settings->log_response;
-        float ends[2] = {
-            (float)(((logged ? log(output.low) : output.low) - output.mean) / deviation),
-            (float)(((logged ? log(output.high) : output.high) - output.mean) / deviation)};
-        CTRF_TRY(CTRF_APPEND(fit->target_ends, ends, 2, error));
-        fit->labelled = CTRF_MIN(fit->labelled, (size_t)moments->count);
+    for (size_t i = 0; i < ledger->summaries.size; i++) {
+        CTRF_TRY(add_response(fit, ctrf_strings_get(&ledger->names, i, NULL),
+                              &ledger->summaries.at[i], error));
+        fit->witnesses = CTRF_MAX(fit->witnesses, (size_t)ledger->summaries.at[i].moments.count);
     }
     return CTRF_OK;
 }
 
 static ctrf_status_t add_classes(ctrf_fit *fit, const ctrf_ledger *ledger, ctrf_error_t *error) {
-    if (ledger->moments.size == 1)
+    if (ledger->summaries.size == 1)
         return CTRF_FAIL(error, CTRF_ERROR_INPUT,
                          "the label is always '%.100s', so there is nothing to learn",
                          ctrf_strings_get(&ledger->names, 0, NULL));
     fit->model->readout.task = CTRF_TASK_CLASSES;
     fit->responses = 1;
-    for (size_t i = 0; i < ledger->moments.size; i++)
-        fit->labelled += (size_t)ledger->moments.at[i].count;
+    for (size_t i = 0; i < ledger->summaries.size; i++)
+        fit->labelled += (size_t)ledger->summaries.at[i].moments.count;
+    fit->witnesses = fit->labelled;
     ctrf_ids order = {0};
     ctrf_status_t status = sort_names(&ledger->names, &order, error);
     for (size_t i = 0; i < order.size && status == CTRF_OK; i++) {
-        ctrf_output output = {.mean =
-                                  ledger->moments.at[order.at[i]].count / (double)fit->labelled};
+        ctrf_output output = {.mean = ledger->summaries.at[order.at[i]].moments.count /
+                                      (double)fit->labelled};
         status = add_output(&fit->model->readout,
                             ctrf_strings_get(&ledger->names, order.at[i], NULL), output, error);
     }
@@ -125,7 +147,7 @@ static ctrf_status_t add_classes(ctrf_fit *fit, const ctrf_ledger *ledger, ctrf_
 }
 
 ctrf_status_t ctrf_check_outputs(const ctrf_survey *survey, ctrf_error_t *error) {
-    size_t responses = survey->responses.moments.size, labels = survey->labels.moments.size;
+    size_t responses = survey->responses.summaries.size, labels = survey->labels.summaries.size;
     if (responses && labels)
         return CTRF_FAIL(error, CTRF_ERROR_INPUT, "some documents have responses and some labels");
     if (responses + labels > CTRF_MAX_OUTPUTS)
@@ -136,9 +158,9 @@ ctrf_status_t ctrf_check_outputs(const ctrf_survey *survey, ctrf_error_t *error)
 
 ctrf_status_t ctrf_choose_outputs(ctrf_fit *fit, const ctrf_survey *survey, ctrf_error_t *error) {
     CTRF_TRY(ctrf_check_outputs(survey, error));
-    if (survey->responses.moments.size)
+    if (survey->responses.summaries.size)
         CTRF_TRY(add_responses(fit, &survey->responses, error));
-    else if (survey->labels.moments.size)
+    else if (survey->labels.summaries.size)
         CTRF_TRY(add_classes(fit, &survey->labels, error));
     else if (fit->margin)
         return CTRF_FAIL(error, CTRF_ERROR_INPUT, "a max-margin fit needs responses or labels");

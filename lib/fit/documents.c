@@ -64,7 +64,6 @@ size_t ctrf_fit_share(const ctrf_fit *fit, size_t count) {
 
 typedef struct {
     ctrf_fit *fit;
-    ctrf_ids order; /* each document's place */
     const ctrf_corpus_t *batch;
     size_t first, count, number;
 } encoding;
@@ -87,7 +86,9 @@ static ctrf_status_t set_targets(ctrf_fit *fit, const ctrf_corpus_t *batch, size
         const ctrf_output *scale = &readout->outputs.at[output];
         double value;
         CTRF_TRY(ctrf_readout_response(readout, output, batch, document, &value, error));
-        targets[output] = (float)((value - scale->mean) / scale->deviation);
+        const float *ends = fit->target_ends.at + 2 * output;
+        float target = (float)((value - scale->mean) / scale->deviation);
+        targets[output] = isnan(target) ? target : CTRF_CLAMP(target, ends[0], ends[1]);
     }
     return CTRF_OK;
 }
@@ -95,12 +96,14 @@ static ctrf_status_t set_targets(ctrf_fit *fit, const ctrf_corpus_t *batch, size
 static ctrf_status_t encode_one(encoding *pass, ctrf_worker *worker, size_t i,
                                 ctrf_error_t *error) {
     ctrf_fit *fit = pass->fit;
-    size_t place = pass->order.at[pass->number + i], offset = worker->written.size;
+    size_t place = pass->number + i, offset = worker->written.size;
     CTRF_TRY(ctrf_annotate(&fit->model->pipeline, pass->batch, pass->first + i,
                            &worker->encoder.annotation, error));
     CTRF_TRY(ctrf_encode(&worker->encoder, &fit->model->vocabulary, &worker->written, error));
     fit->records.at[place] = (ctrf_place){NULL, offset, worker->written.size - offset};
     fit->sites.at[place] = (uint32_t)worker->encoder.sites.size;
+    fit->lots.at[place] =
+        ctrf_fit_draw_lot(fit, worker->encoder.sites.at, fit->sites.at[place], place);
     CTRF_TRY(ctrf_check_cells(fit->sites.at[place], fit->settings->topics, error));
     return set_targets(fit, pass->batch, pass->first + i, fit->targets.at + place * fit->responses,
                        error);
@@ -119,7 +122,7 @@ static ctrf_status_t encode_task(void *context, size_t task, size_t worker_numbe
     ctrf_place whole;
     CTRF_TRY(ctrf_store_add(&fit->store, worker->written.at, worker->written.size, &whole, error));
     for (size_t i = task * each; i < end; i++) {
-        ctrf_place *record = &fit->records.at[pass->order.at[pass->number + i]];
+        ctrf_place *record = &fit->records.at[pass->number + i];
         record->block = whole.block;
         record->offset += whole.offset;
     }
@@ -130,7 +133,7 @@ static ctrf_status_t encode_visit(void *context, const ctrf_corpus_t *batch, siz
                                   size_t end, size_t number, ctrf_error_t *error) {
     encoding *pass = context;
     ctrf_fit *fit = pass->fit;
-    *pass = (encoding){fit, pass->order, batch, first, end - first, number};
+    *pass = (encoding){fit, batch, first, end - first, number};
     if (number + pass->count > fit->documents)
         return changed(error);
     double step = 0.06 / (double)fit->documents;
@@ -144,17 +147,13 @@ ctrf_status_t ctrf_fit_encode(ctrf_fit *fit, const ctrf_corpus_t *corpus, ctrf_e
     CTRF_TRY(CTRF_RESIZE(fit->records, fit->documents, error));
     CTRF_TRY(CTRF_RESIZE(fit->sites, fit->documents, error));
     CTRF_TRY(CTRF_RESIZE(fit->targets, fit->documents * fit->responses, error));
+    CTRF_TRY(CTRF_RESIZE(fit->lots, fit->documents, error));
     encoding pass = {.fit = fit};
-    CTRF_TRY(CTRF_RESIZE(pass.order, fit->documents, error));
-    ctrf_random random = ctrf_random_stream(fit->settings->seed, 0);
-    ctrf_random_order(&random, pass.order.at, fit->documents);
     uint64_t surveyed = fit->fingerprint;
-    ctrf_status_t status = ctrf_fit_pass(fit, corpus, encode_visit, &pass, error);
-    free(pass.order.at);
-    return status == CTRF_OK &&
-                   (fit->fingerprint != surveyed || pass.number + pass.count != fit->documents)
-               ? changed(error)
-               : status;
+    CTRF_TRY(ctrf_fit_pass(fit, corpus, encode_visit, &pass, error));
+    if (fit->fingerprint != surveyed || pass.number + pass.count != fit->documents)
+        return changed(error);
+    return ctrf_fit_order(fit, error);
 }
 
 ctrf_status_t ctrf_fit_fetch(ctrf_fit *fit, size_t document, size_t worker, ctrf_record *record,

@@ -105,7 +105,7 @@ static float deviation_of(const ctrf_readout *readout, const float *row) {
 
 /* Inverse document frequency. */
 static float rarity_at(const ctrf_fit *fit, float documents) {
-    return 1 + CTRF_MAX(logf(((float)fit->labelled + 1) / (documents + 1)), 0);
+    return 1 + CTRF_MAX(logf(((float)fit->witnesses + 1) / (documents + 1)), 0);
 }
 
 /* A term of one document says nothing of any other. */

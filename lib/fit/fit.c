@@ -102,7 +102,7 @@ static void free_fit(ctrf_fit *fit) {
     }
     ctrf_pool_stop(&fit->pool);
     ctrf_store_close(&fit->store);
-    CTRF_FREE_ALL(fit->workers, fit->records.at, fit->sites.at, fit->targets.at,
+    CTRF_FREE_ALL(fit->workers, fit->lots.at, fit->records.at, fit->sites.at, fit->targets.at,
                   fit->target_ends.at);
 }
 

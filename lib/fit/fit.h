@@ -17,6 +17,11 @@ typedef struct __attribute__((aligned(CTRF_ALIGNMENT))) {
 } ctrf_worker;
 
 typedef struct {
+    uint64_t lot;
+    size_t document;
+} ctrf_lot;
+
+typedef struct {
     const ctrf_options_t *options; /* as the caller gave them */
     const ctrf_settings *settings; /* the model's: those, or else the starting model's */
     bool margin;
@@ -31,11 +36,14 @@ typedef struct {
     uint64_t fingerprint; /* of the last pass's documents, in any order */
     size_t mean_tokens;   /* in a document */
     size_t labelled;      /* on all ranks: the documents with the rarest response, or a label */
+    size_t witnesses;     /* and those with the commonest */
     size_t held_out;      /* on this rank: the documents, at the front, that EM stops by */
     double checkpoint_due;
     size_t responses; /* targets for each document: the responses, or one class number */
 
-    /* By a document's place in a random order, which makes any stretch of them a fair sample. */
+    CTRF_VECTOR(ctrf_lot) lots; /* to order the documents by */
+
+    /* By a document's place in that order. */
     CTRF_VECTOR(ctrf_place) records;
     ctrf_ids sites;
     ctrf_floats targets;     /* standardised responses, or a class number; NaN if missing */
@@ -59,6 +67,12 @@ ctrf_status_t ctrf_fit_pass(ctrf_fit *fit, const ctrf_corpus_t *corpus, ctrf_vis
 
 /* The first pass: sets the model's vocabulary, features and outputs. */
 ctrf_status_t ctrf_fit_survey(ctrf_fit *fit, const ctrf_corpus_t *corpus, ctrf_error_t *error);
+
+ctrf_lot ctrf_fit_draw_lot(const ctrf_fit *fit, const ctrf_site *sites, size_t count,
+                           size_t number);
+
+/* Puts the documents into the order of their lots. */
+ctrf_status_t ctrf_fit_order(ctrf_fit *fit, ctrf_error_t *error);
 
 /* The second and last: fills the records and targets. */
 ctrf_status_t ctrf_fit_encode(ctrf_fit *fit, const ctrf_corpus_t *corpus, ctrf_error_t *error);

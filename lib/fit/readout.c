@@ -8,13 +8,15 @@
 #include <math.h>
 
 enum { WANTED_HELD_OUT = 1500, MOST_IN_FOLD = 10000, MOST_RUNGS = 12 };
-enum { SLICE = 256 }; /* chunks between progress reports */
+enum { FEWEST_TO_SCORE = 20 }; /* with fewer, a held-out score shows only the link fitted to them */
+enum { SLICE = 256 };          /* chunks between progress reports */
 
 typedef struct {
     ctrf_fit *fit;
     ctrf_design design;
     size_t outputs, problems; /* a problem is a fold and an output, with the whole fold first */
-    double cost;
+    double cost, best_cost, best_loss;
+    ctrf_random random;
     ctrf_doubles sums;
     ctrf_ids order; /* of the chunks in this pass */
     size_t slice;
@@ -130,9 +132,9 @@ static ctrf_status_t solve_task(void *context, size_t problem, size_t worker, ct
     return CTRF_OK;
 }
 
-static ctrf_status_t solve(ladder *l, size_t passes, ctrf_random *random, ctrf_error_t *error) {
+static ctrf_status_t solve(ladder *l, size_t passes, ctrf_error_t *error) {
     for (size_t pass = 0; pass < passes; pass++) {
-        ctrf_random_order(random, l->order.at, l->order.size);
+        ctrf_random_order(&l->random, l->order.at, l->order.size);
         for (l->slice = 0; l->slice * SLICE < l->order.size; l->slice++)
             CTRF_TRY(ctrf_pool_run(&l->fit->pool, l->problems, solve_task, l, error));
         for (size_t f = 0; f <= l->design.fold_count; f++)
@@ -204,40 +206,67 @@ static double inherited_penalty(const ctrf_fit *fit, double *chosen_for) {
     return penalty;
 }
 
+/* Solves at the ladder's cost, and keeps the weights if they are the best so far. */
+static ctrf_status_t try_cost(ladder *l, size_t rounds, double *loss, ctrf_error_t *error) {
+    /* The margin loss settles more slowly; rows without words are short, and their columns overlap
+     * more; and many ranks take shorter steps. */
+    size_t passes =
+        (ctrf_readout_has_word_weights(&l->fit->model->readout) ? 1 + l->fit->margin : 4) +
+        (size_t)log2(0.75 * (double)l->fit->cluster.size + 0.25);
+    CTRF_TRY(solve(l, rounds * passes, error));
+    CTRF_TRY(judge(l, loss, error));
+    if (!isfinite(*loss))
+        return CTRF_FAIL(error, CTRF_ERROR_NUMERIC, "the readout's loss is not finite");
+    if (*loss >= l->best_loss)
+        return CTRF_OK;
+    l->best_loss = *loss;
+    l->best_cost = l->cost;
+    l->best_weights.size = l->best_trial.size = 0;
+    CTRF_TRY(CTRF_APPEND(l->best_weights, weights_of(l, 0), l->outputs * l->design.columns, error));
+    return CTRF_APPEND(l->best_trial, l->trial.at, l->trial.size, error);
+}
+
 static ctrf_status_t climb(ladder *l, ctrf_error_t *error) {
-    ctrf_fit *fit = l->fit;
-    double chosen_for = (double)fit->labelled, best_loss = INFINITY, best_cost = 0;
-    double penalty =
-        fit->settings->penalty > 0 ? fit->settings->penalty : inherited_penalty(fit, &chosen_for);
     /* Log loss goes on creeping down long after the classes chosen have stopped changing. */
-    double least_gain = fit->model->readout.task == CTRF_TASK_CLASSES ? 0.02 : 0.002;
-    /* Rows without words are short, and their columns overlap more. */
-    size_t passes = ctrf_readout_has_word_weights(&fit->model->readout) ? 1 : 4;
-    passes += (size_t)ceil(log2((double)fit->cluster.size));
-    ctrf_random random = ctrf_random_stream(fit->settings->seed, UINT32_MAX + (uint64_t)1);
-    l->cost = penalty > 0 ? 1 / penalty : first_cost(fit);
-    for (size_t rung = 0, misses = 0; rung < (penalty > 0 ? 1 : MOST_RUNGS); rung++, l->cost *= 2) {
-        double loss, done = 1 - 0.2 * pow(0.75, (double)rung);
-        ctrf_pool_stage(&fit->pool, "fitting the readout", done, done);
-        CTRF_TRY(solve(l, penalty > 0 ? 3 * passes : passes + !rung, &random, error));
-        CTRF_TRY(judge(l, &loss, error));
-        if (!isfinite(loss))
-            return CTRF_FAIL(error, CTRF_ERROR_NUMERIC, "the readout's loss is not finite");
-        misses = loss > best_loss * (1 - least_gain) ? misses + 1 : 0;
-        if (loss < best_loss) {
-            best_loss = loss;
-            best_cost = l->cost;
-            l->best_weights.size = l->best_trial.size = 0;
-            CTRF_TRY(CTRF_APPEND(l->best_weights, weights_of(l, 0), l->outputs * l->design.columns,
-                                 error));
-            CTRF_TRY(CTRF_APPEND(l->best_trial, l->trial.at, l->trial.size, error));
-        }
-        if (misses == 2)
-            break;
+    double least_gain = l->fit->model->readout.task == CTRF_TASK_CLASSES ? 0.02 : 0.002;
+    double loss, lowest = INFINITY;
+    l->cost = first_cost(l->fit);
+    for (size_t rung = 0, misses = 0; rung < MOST_RUNGS && misses < 2; rung++, l->cost *= 2) {
+        double done = 1 - 0.2 * pow(0.75, (double)rung);
+        ctrf_pool_stage(&l->fit->pool, "fitting the readout", done, done);
+        CTRF_TRY(try_cost(l, rung ? 1 : 2, &loss, error));
+        /* A clear rise is no noise, and needs no second look. */
+        misses = loss <= lowest * (1 - least_gain)
+                     ? 0
+                     : misses + 1 + (rung > 1 && loss > lowest * 1.012);
+        lowest = fmin(lowest, loss);
     }
-    CTRF_TRY(ctrf_figures_add(&fit->model->figures, "maxmargin", -1, fit->margin, error));
-    CTRF_TRY(ctrf_figures_add(&fit->model->figures, "penalty_documents", -1, chosen_for, error));
-    return ctrf_figures_add(&fit->model->figures, "penalty", -1, 1 / best_cost, error);
+    return CTRF_OK;
+}
+
+/* A starting model's penalty stands for as long as it gives about the loss that it was chosen at.
+ */
+static ctrf_status_t choose_weights(ladder *l, ctrf_error_t *error) {
+    ctrf_fit *fit = l->fit;
+    const ctrf_figures_t *old = ctrf_model_figures(fit->options->start);
+    double given = fit->settings->penalty, documents = (double)fit->labelled, loss = NAN;
+    double penalty = given > 0 ? given : inherited_penalty(fit, &documents);
+    double chosen_at = ctrf_figures_find(old, "penalty_loss", -1);
+    ctrf_pool_stage(&fit->pool, "fitting the readout", 0.8, 0.8);
+    if (penalty > 0) {
+        l->cost = 1 / penalty;
+        CTRF_TRY(try_cost(l, given > 0 ? 6 : 3, &loss, error));
+    }
+    if (given == 0 && !(fabs(loss - chosen_at) < 0.08 * chosen_at)) {
+        CTRF_TRY(climb(l, error));
+        documents = (double)fit->labelled;
+        chosen_at = l->best_loss;
+    }
+    ctrf_figures_t *figures = &fit->model->figures;
+    CTRF_TRY(ctrf_figures_add(figures, "maxmargin", -1, fit->margin, error));
+    CTRF_TRY(ctrf_figures_add(figures, "penalty_documents", -1, documents, error));
+    CTRF_TRY(ctrf_figures_add(figures, "penalty_loss", -1, given > 0 ? loss : chosen_at, error));
+    return ctrf_figures_add(figures, "penalty", -1, 1 / l->best_cost, error);
 }
 
 /* The topic shares sum to 1, so their weights take up whatever the score's constant part has beyond
@@ -305,8 +334,9 @@ static ctrf_status_t keep_best(ladder *l, ctrf_error_t *error) {
         ctrf_figures_add(&model->figures, "heldout_documents", -1, (double)trial.count, error));
     for (size_t i = 0; i < l->fit->responses; i++) {
         const ctrf_calibration *calibration = &l->calibrations[i];
-        CTRF_TRY(ctrf_figures_add(&model->figures, classes ? "heldout_accuracy" : "heldout_r2",
-                                  classes ? -1 : (int32_t)i, calibration->figure, error));
+        CTRF_TRY(ctrf_figures_add(
+            &model->figures, classes ? "heldout_accuracy" : "heldout_r2", classes ? -1 : (int32_t)i,
+            trial.count < FEWEST_TO_SCORE ? NAN : calibration->figure, error));
         if (!(calibration->figure > calibration->doubt))
             CTRF_TRY(ctrf_fit_warn(l->fit, error,
                                    "The fit has learned nothing about '%.100s': on held-out "
@@ -331,12 +361,16 @@ static ctrf_status_t fit_readout(ladder *l, ctrf_error_t *error) {
     CTRF_TRY(CTRF_RESIZE(l->order, l->design.topic_cells.size, error));
     if (ctrf_readout_has_word_weights(&fit->model->readout))
         CTRF_TRY(scale_prior_means(l, error));
-    CTRF_TRY(climb(l, error));
+    CTRF_TRY(choose_weights(l, error));
     return keep_best(l, error);
 }
 
 ctrf_status_t ctrf_fit_readout(ctrf_fit *fit, ctrf_error_t *error) {
-    ladder l = {.fit = fit, .design.fit = fit, .outputs = fit->model->readout.outputs.size};
+    ladder l = {.fit = fit,
+                .design.fit = fit,
+                .outputs = fit->model->readout.outputs.size,
+                .best_loss = INFINITY,
+                .random = ctrf_random_stream(fit->settings->seed, UINT64_MAX)};
     ctrf_status_t status = fit_readout(&l, error);
     ctrf_design_free(&l.design);
     CTRF_FREE_ALL(l.sums.at, l.order.at, l.scores.at, l.trial.at, l.best_trial.at,

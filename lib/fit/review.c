@@ -5,7 +5,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-enum { SAMPLE_DOCUMENTS = 600, COMPARED_WORDS = 1000 };
+enum { SAMPLE_DOCUMENTS = 600, COMPARED_WORDS = 1000, COMPARED_DOCUMENTS = 16 };
 
 ctrf_status_t ctrf_fit_warn(ctrf_fit *fit, ctrf_error_t *error, const char *format, ...) {
     char sentence[400];
@@ -81,14 +81,36 @@ static size_t count_lost_topics(const ctrf_topics *topics) {
     return lost;
 }
 
+/* Topics that differ are still of no use if every document has the same shares of them. */
+static ctrf_status_t tell_documents_apart(ctrf_fit *fit, bool *told, ctrf_error_t *error) {
+    size_t count = CTRF_MIN(fit->documents, COMPARED_DOCUMENTS), topics = fit->model->topics.count;
+    float first[CTRF_MAX_TOPICS];
+    double distance = 0;
+    for (size_t i = 0; i < count && distance < 0.01; i++) {
+        ctrf_record record;
+        CTRF_TRY(ctrf_fit_infer(fit, i * fit->documents / count, 0, &record, error));
+        const float *shares = fit->workers[0].posterior.shares;
+        if (i == 0)
+            memcpy(first, shares, topics * sizeof *first);
+        for (size_t k = 0; k < topics; k++)
+            distance += fabsf(shares[k] - first[k]);
+    }
+    CTRF_TRY(CTRF_CLUSTER_SUM(&fit->cluster, &distance, 1, error));
+    *told = distance >= 0.01;
+    return CTRF_OK;
+}
+
 ctrf_status_t ctrf_fit_review(ctrf_fit *fit, ctrf_error_t *error) {
     const ctrf_topics *topics = &fit->model->topics;
-    size_t lost = count_lost_topics(topics);
+    bool told;
+    CTRF_TRY(tell_documents_apart(fit, &told, error));
+    size_t lost = told ? count_lost_topics(topics) : topics->count;
     if (topics->count > 1 && 2 * lost >= topics->count)
-        CTRF_TRY(ctrf_fit_warn(fit, error,
-                               "The topics have collapsed: %zu of %zu are empty or all alike. Use "
-                               "fewer topics or more documents.",
-                               lost, topics->count));
+        CTRF_TRY(ctrf_fit_warn(
+            fit, error,
+            "The topics have collapsed: %zu of %zu are empty or tell no documents apart. Use "
+            "fewer topics or more documents.",
+            lost, topics->count));
     if (!fit->responses)
         return CTRF_OK;
     averaging job = {fit, ctrf_fit_share(fit, SAMPLE_DOCUMENTS),

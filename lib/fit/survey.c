@@ -22,52 +22,52 @@ typedef struct {
 
 static void free_ledger(ctrf_ledger *ledger) {
     ctrf_strings_free(&ledger->names);
-    free(ledger->moments.at);
+    free(ledger->summaries.at);
 }
 
 static ctrf_status_t enter(ctrf_ledger *ledger, const char *name, uint32_t *entry,
                            ctrf_error_t *error) {
     CTRF_TRY(ctrf_strings_add(&ledger->names, name, strlen(name), entry, error));
-    if (*entry < ledger->moments.size)
+    if (*entry < ledger->summaries.size)
         return CTRF_OK;
-    return CTRF_PUSH(ledger->moments, ((ctrf_moments){.low = INFINITY, .high = -INFINITY}), error);
+    return CTRF_PUSH(ledger->summaries, ((ctrf_summary){0}), error);
 }
 
-/* Chan, Golub and LeVeque's update, which stays accurate when the mean dwarfs the spread. */
-static void merge(ctrf_moments *sum, ctrf_moments part) {
-    if (part.count == 0)
-        return;
-    double count = sum->count + part.count, gap = part.mean - sum->mean;
-    sum->squares += part.squares + gap * gap * sum->count * part.count / count;
-    sum->mean += gap * (part.count / count);
-    sum->count = count;
-    sum->low = CTRF_MIN(sum->low, part.low);
-    sum->high = CTRF_MAX(sum->high, part.high);
-    sum->graded += part.graded;
+static uint64_t ticket_of(const surveyor *s, size_t document) {
+    return s->fit->cluster.rank << 32 | (s->number + document - s->first);
 }
 
-static void add_value(ctrf_moments *sum, double value) {
-    merge(sum, (ctrf_moments){1, value, 0, value, value, value != 0 && value != 1});
+static void add_value(ctrf_summary *summary, double value, uint64_t ticket) {
+    ctrf_moments_add(&summary->moments, value);
+    ctrf_summary_sample(summary, value, ticket);
 }
 
 /* A token or link feature: its zeros mean absence, and are left out. */
-static void add_column(ctrf_moments *sum, const float *values, size_t count) {
+static void add_column(ctrf_summary *summary, const float *values, size_t count, uint64_t ticket) {
     uint32_t ones = 0, present = 0;
     for (size_t i = 0; i < count; i++) {
         ones += values[i] == 1;
         present += values[i] != 0;
     }
     if (ones == present) {
-        merge(sum, (ctrf_moments){ones, 1, 0, 1, 1, 0});
+        ctrf_moments_merge(&summary->moments, (ctrf_moments){ones, 1, 0, 1, 1, 0});
         return;
     }
     double total = 0, squares = 0;
-    for (size_t i = 0; i < count; i++) {
+    float low = INFINITY, high = -INFINITY;
+    for (size_t i = 0, sampled = 0; i < count; i++) {
+        if (values[i] == 0)
+            continue;
         total += values[i];
         squares += (double)values[i] * values[i];
+        low = CTRF_MIN(low, values[i]);
+        high = CTRF_MAX(high, values[i]);
+        if (sampled++ % 16 == 0)
+            ctrf_summary_sample(summary, values[i], ticket + (i << 42));
     }
-    merge(sum, (ctrf_moments){present, total / present, fmax(0, squares - total * total / present),
-                              0, 0, present - ones});
+    ctrf_moments_merge(&summary->moments, (ctrf_moments){present, total / present,
+                                                         fmax(0, squares - total * total / present),
+                                                         low, high, present - ones});
 }
 
 static ctrf_status_t enter_feature(surveyor *s, int32_t kind, const char *name, uint32_t *entry,
@@ -95,11 +95,12 @@ static ctrf_status_t survey_features(surveyor *s, ctrf_error_t *error) {
         raw |= document->raw;
         for (size_t i = 0; i < document->columns; i++) {
             const ctrf_column *column = &batch->columns.at[document->column + i];
-            ctrf_moments *sum = &s->survey.features.moments.at[s->entries.at[column->feature]];
+            ctrf_summary *sum = &s->survey.features.summaries.at[s->entries.at[column->feature]];
             if (batch->feature_kinds.at[column->feature] == CTRF_FEATURE_DOCUMENT)
-                add_value(sum, batch->values.at[column->value]);
+                add_value(sum, batch->values.at[column->value], ticket_of(s, d));
             else
-                add_column(sum, batch->values.at + column->value, document->tokens);
+                add_column(sum, batch->values.at + column->value, document->tokens,
+                           ticket_of(s, d));
         }
     }
     /* The English features are known to be 0 or 1, so this pass need not tag the text. */
@@ -108,7 +109,7 @@ static ctrf_status_t survey_features(surveyor *s, ctrf_error_t *error) {
         uint32_t entry;
         CTRF_TRY(enter_feature(s, ctrf_english_kind(bit), ctrf_english_feature_names[bit], &entry,
                                error));
-        add_value(&s->survey.features.moments.at[entry], 1);
+        ctrf_moments_add(&s->survey.features.summaries.at[entry].moments, 1);
     }
     return CTRF_OK;
 }
@@ -118,13 +119,12 @@ static ctrf_status_t survey_response(surveyor *s, size_t response, ctrf_error_t 
     uint32_t entry;
     CTRF_TRY(enter(&s->survey.responses, name, &entry, error));
     for (size_t i = 0; i < s->count; i++) {
-        double given = ctrf_corpus_response(s->batch, response, s->first + i), value = given;
+        double value = ctrf_corpus_response(s->batch, response, s->first + i);
         CTRF_TRY(ctrf_in_document(
             ctrf_to_fitted_scale(s->fit->settings->log_response, name, &value, error),
             s->number + i, error));
         if (!isnan(value))
-            merge(&s->survey.responses.moments.at[entry],
-                  (ctrf_moments){1, value, 0, given, given, 0});
+            add_value(&s->survey.responses.summaries.at[entry], value, ticket_of(s, s->first + i));
     }
     return CTRF_OK;
 }
@@ -138,7 +138,7 @@ static ctrf_status_t survey_outputs(surveyor *s, ctrf_error_t *error) {
             continue;
         CTRF_TRY(enter(&s->survey.labels, ctrf_strings_get(&s->batch->labels, label, NULL), &entry,
                        error));
-        add_value(&s->survey.labels.moments.at[entry], 1);
+        ctrf_moments_add(&s->survey.labels.summaries.at[entry].moments, 1);
     }
     return ctrf_check_outputs(&s->survey, error);
 }
@@ -201,25 +201,27 @@ static ctrf_status_t visit(void *context, const ctrf_corpus_t *batch, size_t fir
     return fit->documents % CTRF_WINDOW ? CTRF_OK : collect_counts(s, error);
 }
 
-/* On the wire an entry is its moments, then its name. */
+/* On the wire an entry is its summary, then its name. */
 static ctrf_status_t share_ledger(surveyor *s, ctrf_ledger *ledger, ctrf_error_t *error) {
+    if (s->fit->cluster.size == 1)
+        return CTRF_OK;
     s->key.size = 0;
-    for (size_t i = 0; i < ledger->moments.size; i++) {
+    for (size_t i = 0; i < ledger->summaries.size; i++) {
         size_t length;
         const char *name = ctrf_strings_get(&ledger->names, i, &length);
-        CTRF_TRY(CTRF_APPEND(s->key, &ledger->moments.at[i], sizeof(ctrf_moments), error));
+        CTRF_TRY(CTRF_APPEND(s->key, &ledger->summaries.at[i], sizeof(ctrf_summary), error));
         CTRF_TRY(CTRF_APPEND(s->key, name, length + 1, error));
     }
     CTRF_TRY(ctrf_cluster_gather(&s->fit->cluster, s->key.at, s->key.size, &s->shared, error));
     ctrf_strings_clear(&ledger->names);
-    ledger->moments.size = 0;
+    ledger->summaries.size = 0;
     for (const char *at = s->shared.at; at < s->shared.at + s->shared.size; at += strlen(at) + 1) {
-        ctrf_moments moments;
+        ctrf_summary summary;
         uint32_t entry;
-        memcpy(&moments, at, sizeof moments);
-        at += sizeof moments;
+        memcpy(&summary, at, sizeof summary);
+        at += sizeof summary;
         CTRF_TRY(enter(ledger, at, &entry, error));
-        merge(&ledger->moments.at[entry], moments);
+        ctrf_summary_merge(&ledger->summaries.at[entry], &summary);
     }
     return CTRF_OK;
 }

@@ -4,20 +4,15 @@
 
 #include "corpus/tally.h"
 #include "fit/fit.h"
+#include "fit/moments.h"
 
 /* A word's counters: its occurrences, and those before punctuation or the end of a sentence. */
 enum { CTRF_OCCURRENCES, CTRF_CLOSINGS, CTRF_WORD_COUNTERS };
 
-typedef struct {
-    double count, mean, squares; /* the last is the sum of squared deviations */
-    double low, high;
-    double graded; /* values other than 0 and 1 */
-} ctrf_moments;
-
-/* Moments for each of some names. All zeros is empty. */
+/* A summary for each of some names. All zeros is empty. */
 typedef struct {
     ctrf_strings names;
-    CTRF_VECTOR(ctrf_moments) moments;
+    CTRF_VECTOR(ctrf_summary) summaries;
 } ctrf_ledger;
 
 typedef struct {

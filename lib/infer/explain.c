@@ -117,8 +117,9 @@ ctrf_status_t ctrf_explainer_count(ctrf_explainer *explainer, const ctrf_record 
     for (size_t s = 0; s < o->token_sets; s++)
         for (; entry < record->entries + record->set_ends[s]; entry++)
             if (entry->feature && record->features[entry->feature] < explainer->feature_rows)
-                kernel->add_scaled(counts + entry->feature * stride, entry->value / (float)sites,
-                                   o->counts + 2 * s * stride, stride);
+                kernel->add_scaled(counts + entry->feature * stride,
+                                   entry->value / (float)CTRF_MAX(sites, 1),
+                                   sites ? o->counts + 2 * s * stride : posterior->shares, stride);
     if (!channels)
         return CTRF_OK;
 
@@ -145,7 +146,7 @@ ctrf_status_t ctrf_explain(ctrf_explainer *explainer, const ctrf_model_t *model,
     const ctrf_readout *readout = &model->readout;
     size_t topics = model->topics.count, stride = model->topics.stride;
     memset(contributions, 0, readout->outputs.size * topics * sizeof *contributions);
-    if (!record->count.known_words || !readout->outputs.size)
+    if (!ctrf_record_tells(record) || !readout->outputs.size)
         return CTRF_OK;
     size_t words = ctrf_readout_has_word_weights(readout) ? readout->outputs.size : 0;
     CTRF_TRY(ctrf_explainer_read(explainer, model, record,
@@ -200,17 +201,19 @@ static double weigh(const float *weights, const float *posterior, size_t count) 
     return sum;
 }
 
-/* A site's part in the rows of feature counts. */
-static double site_contribution(const ctrf_model_t *model, const ctrf_record *record, size_t site,
-                                const float *weights, const float *posterior) {
-    size_t set = record->sites[site].set, topics = model->topics.count;
+/* What the rows of feature counts would add if every site had this set and this posterior. */
+static double set_contribution(const ctrf_model_t *model, const ctrf_record *record, size_t set,
+                               const float *weights, const float *posterior) {
+    size_t topics = model->topics.count;
+    if (set >= record->count.token_sets)
+        return weigh(weights, posterior, topics);
     double sum = 0;
     for (size_t e = set ? record->set_ends[set - 1] : 0; e < record->set_ends[set]; e++) {
         size_t row = record->features[record->entries[e].feature];
         if (row < model->readout.feature_rows)
             sum += record->entries[e].value * weigh(weights + row * topics, posterior, topics);
     }
-    return sum / record->count.sites;
+    return sum;
 }
 
 /* The share of a pair's weight that is shown on its first token: half, or all before punctuation.
@@ -251,16 +254,17 @@ void ctrf_explain_tokens(const ctrf_explainer *explainer, const ctrf_model_t *mo
     size_t topics = model->topics.count, outputs = readout->outputs.size;
     size_t count = record->count.tokens;
     memset(contributions, 0, count * outputs * sizeof *contributions);
-    for (size_t i = 0; record->count.known_words && i < count; i++) {
+    for (size_t i = 0; ctrf_record_tells(record) && i < count; i++) {
         size_t owner = explainer->owners.at[i];
         const float *phi = ctrf_owner_topics(posterior, owner);
         for (size_t output = 0; output < outputs; output++) {
             const float *weights = readout->topic_weights.at + output * readout->rows * topics;
             double sum = 0;
             if (ctrf_is_site(record->tokens[i], model->topics.words))
-                sum = site_contribution(model, record, owner, weights, phi);
+                sum = set_contribution(model, record, record->sites[owner].set, weights, phi) /
+                      record->count.sites;
             else if (!record->count.sites)
-                sum = weigh(weights, phi, topics) / (double)count;
+                sum = set_contribution(model, record, 0, weights, phi) / (double)count;
             for (size_t row = readout->feature_rows; row < readout->rows; row++)
                 sum += token_amount(explainer, i, row - readout->feature_rows) *
                        weigh(weights + row * topics, phi, topics);
@@ -272,6 +276,6 @@ void ctrf_explain_tokens(const ctrf_explainer *explainer, const ctrf_model_t *mo
             contributions[i * outputs + output] = (float)sum;
         }
     }
-    for (size_t output = 0; record->count.known_words && output < outputs; output++)
+    for (size_t output = 0; ctrf_record_tells(record) && output < outputs; output++)
         spread_common_part(model, record, output, contributions);
 }

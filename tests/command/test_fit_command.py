@@ -189,3 +189,22 @@ def test_only_a_terminal_gets_a_progress_bar(train):
     assert b"\r\033[K[" in shown
     assert "\r" not in ctrf(*words).stderr
     assert ctrf(*words, "--quiet").stderr == ""
+
+
+def test_a_data_frame_s_spellings_are_the_same_categories_and_labels(reviews):
+    def table(name, spell, gap):
+        rows = [
+            {"text": r["text"], "label": spell(r["rating"]), "floor": spell(n % 3)}
+            for n, r in enumerate(reviews)
+        ]
+        return write_csv(name, [*rows, {"text": "A bed.", "label": gap, "floor": gap}])
+
+    options = "--classes", "--category", "floor"
+    plain = fitted(table("plain.csv", int, ""), *options)
+    assert fitted(table("frame.csv", float, "NaN"), *options) == plain
+
+
+def test_a_warm_start_can_turn_from_classes_to_a_rating(train, unseen):
+    fitted(train, "--classes")
+    ctrf("fit", train, "--from", "m.ctrf", "--response", "rating", "-o", "rated.ctrf")
+    assert r2("rated.ctrf", unseen) > 0.8

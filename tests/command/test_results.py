@@ -40,6 +40,7 @@ def test_a_prediction_is_explained_in_full(model):
         assert total == approx(sum(row["contributions"]), abs=1e-4)
         assert all(text.encode()[slice(*p["span"])].decode() == p["text"] for p in pieces)
     assert [s["topic"] for s in row["sentences"]] == [row["tokens"][n]["topic"] for n in (2, 7)]
+    assert row["sentences"][0]["contribution"] < 0 < row["sentences"][1]["contribution"]
     assert sum(row["tokens"][2]["posterior"]) == approx(1, abs=1e-4)
 
 

@@ -150,11 +150,16 @@ void unload_problem(loaded_problem *loaded) {
 }
 
 void read_variables(const loaded_problem *loaded, const double *x, variables *read) {
-    size_t features = loaded->record.count.features, stride = loaded->topics.stride;
-    size_t bytes = loaded->topics.count * sizeof *x;
-    for (size_t m = 0; m < features; m++) {
-        memcpy(read->lambda[loaded->record.features[m]], x + m * stride, bytes);
-        memcpy(read->log_variance[loaded->record.features[m]], x + (features + m) * stride, bytes);
+    size_t half = loaded->posterior.x.size / 2, stride = loaded->topics.stride;
+    for (size_t m = 0; m < loaded->record.count.features; m++) {
+        size_t feature = loaded->record.features[m], variable = loaded->posterior.variable_of.at[m];
+        const ctrf_prior *prior = &loaded->topics.priors.at[feature];
+        bool fixed = variable == CTRF_NONE; /* and so left at its prior */
+        for (size_t k = 0; k < loaded->topics.count; k++) {
+            read->lambda[feature][k] = fixed ? prior->mean[k] : x[variable * stride + k];
+            read->log_variance[feature][k] =
+                fixed ? -logf(prior->diagonal[k]) : x[half + variable * stride + k];
+        }
     }
 }
 

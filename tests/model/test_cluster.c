@@ -131,16 +131,17 @@ static void different_starting_models_are_refused(void **state) {
     (void)state;
     ctrf_model_t *starts[2];
     for (size_t i = 0; i < 2; i++) {
-        ctrf_corpus_t *corpus = planted_corpus(150 * i, 150, AS_TEXT);
-        OK(add_planted, corpus, 150 * (1 - i), 150, AS_TEXT);
-        starts[i] = fit_with(corpus, "topics=3 max_rounds=5");
+        ctrf_corpus_t *corpus = planted_corpus(0, 300, AS_TEXT);
+        starts[i] = fit_with(corpus, i ? "topics=3 max_rounds=5 seed=2" : "topics=3 max_rounds=5");
         ctrf_corpus_free(corpus);
     }
     assert_int_equal(ctrf_model_saved_size(starts[0]), ctrf_model_saved_size(starts[1]));
     rank ranks[3];
     deal_small(ranks, 3);
-    for (size_t r = 0; r < 3; r++)
+    for (size_t r = 0; r < 3; r++) {
+        OK(ctrf_options_set, ranks[r].options, "seed", "1");
         OK(ctrf_options_set_start, ranks[r].options, starts[r % 2]);
+    }
     assert_ranks_differ(ranks);
     ctrf_model_free(starts[0]);
     ctrf_model_free(starts[1]);

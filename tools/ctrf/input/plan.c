@@ -201,7 +201,9 @@ static int choose_responses(planner_t *planner) {
     bool fitting = request->response_use == RESPONSES_REQUIRED;
     if (request->response_use == RESPONSES_UNUSED || (task == CTRF_TASK_UNSUPERVISED && !fitting))
         return 0;
-    plan->classes = request->classes || task == CTRF_TASK_CLASSES;
+    /* A warm start that names its response says anew whether that is a class. */
+    bool renamed = fitting && request->responses.count > 0;
+    plan->classes = request->classes || (task == CTRF_TASK_CLASSES && !renamed);
     if (plan->classes && request->responses.count > 1)
         return FAIL(planner->error, "classes come from one column, so give one --response");
     if (add_named(planner, &plan->responses, &request->responses, "--response"))

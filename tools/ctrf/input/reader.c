@@ -3,6 +3,7 @@
 #include "input/json_tokens.h"
 #include "input/numbers.h"
 
+#include <ctype.h>
 #include <float.h>
 #include <math.h>
 
@@ -68,6 +69,24 @@ static int read_name(const reader_t *reader, const column_t *column, slice_t *va
     *value = trimmed(*value);
     if (column && memchr(value->bytes, '\0', value->length))
         return FAIL(error, "'%s' holds a NUL byte", shown(column->name).text);
+    return 0;
+}
+
+/* A label or a category. A column of whole numbers gains ".0" once a data frame finds a gap in it,
+ * and the gap may be written out. "None" and "-" stay, since they name real categories. */
+static int read_category(const reader_t *reader, const column_t *column, slice_t *value,
+                         ctrf_error_t *error) {
+    static const char *const gaps[] = {"NA", "N/A", "NaN", "nan", "null", "NULL", "<NA>"};
+    if (read_name(reader, column, value, error))
+        return -1;
+    size_t digits = value->length > 0 && value->bytes[0] == '-';
+    while (digits < value->length && isdigit((unsigned char)value->bytes[digits]))
+        digits++;
+    if (digits > 0 && digits + 2 == value->length && !memcmp(value->bytes + digits, ".0", 2))
+        value->length = digits;
+    for (size_t i = 0; i < COUNT_OF(gaps); i++)
+        if (value->length == strlen(gaps[i]) && !memcmp(value->bytes, gaps[i], value->length))
+            value->length = 0;
     return 0;
 }
 
@@ -144,7 +163,7 @@ static int read_responses(reader_t *reader, bool *any, ctrf_error_t *error) {
     document->responses.count = 0;
     document->label = slice_of("");
     if (plan->classes && plan->responses.count > 0 &&
-        read_name(reader, plan->responses.items[0].column, &document->label, error))
+        read_category(reader, plan->responses.items[0].column, &document->label, error))
         return -1;
     *any = document->label.length > 0;
     for (size_t i = 0; !plan->classes && i < plan->responses.count; i++) {
@@ -168,7 +187,7 @@ static int add_feature(reader_t *reader, part_t *part, ctrf_corpus_t *corpus, ct
     buffer_text(&reader->name, part->name);
     if (part->categorical) {
         slice_t value;
-        if (read_name(reader, part->column, &value, error))
+        if (read_category(reader, part->column, &value, error))
             return -1;
         if (value.length == 0)
             return 0;
