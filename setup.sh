@@ -20,7 +20,7 @@ cmake -S . -B build --log-level=WARNING
 cmake --build build --parallel "$JOBS"
 
 echo "Fitting the synthetic sample, examples/reviews.jsonl:"
-build/bin/ctrf fit examples/reviews.jsonl -o build/sample.ctrf --topics 7
+build/bin/ctrf fit examples/reviews.jsonl -o build/sample.ctrf --topics 9
 build/bin/ctrf predict build/sample.ctrf examples/reviews.jsonl --format jsonl >build/sample.jsonl
 echo "The first of the predictions in build/sample.jsonl:"
 head -n 3 build/sample.jsonl

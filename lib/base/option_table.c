@@ -42,8 +42,8 @@ const ctrf_option ctrf_option_table[] = {
     {KEPT(correlated, CHOICE), "none|default|all", "default", NULL,
      "The features whose weights have a full covariance over topics; the rest have a diagonal "
      "one."},
-    {KEPT(background, REAL), "0..0.95", "0.6", "0",
-     "The share of each topic that is plain word frequency, and is not shown."},
+    {KEPT(background, REAL), "0..0.95", "0.5", "0",
+     "The share of each topic that goes to frequent words in all topics alike, and is not shown."},
     {KEPT(smoothing, REAL), "0.0001..10", "0.05", NULL,
      "The pseudo-count of each word in a topic of average size."},
     {KEPT(seed_words, TEXT), "", "", NULL,

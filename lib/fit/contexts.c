@@ -31,8 +31,8 @@ static void count_pair(float *vectors, size_t a, size_t b) {
         vectors[b * CONTEXTS + a]++;
 }
 
-/* Where every neighbour is linked, a topic is a run of words, and company is the words close by.
- * Otherwise it is any word of the document. */
+/* Where every neighbour is linked, a topic is a run of words, and company is mostly the words close
+ * by. Otherwise it is any word of the document. */
 static ctrf_status_t count_company(clustering *c, size_t held_out, ctrf_error_t *error) {
     ctrf_fit *fit = c->statistics->fit;
     ctrf_random random = ctrf_random_stream(fit->settings->seed, 1 + fit->cluster.rank);
@@ -47,7 +47,7 @@ static ctrf_status_t count_company(clustering *c, size_t held_out, ctrf_error_t 
         for (size_t t = 0; t < count; t++) {
             for (size_t back = 1; runs && back <= COMPANY && sites[t - back + 1].link; back++)
                 count_pair(c->vectors, sites[t].word, sites[t - back].word);
-            for (size_t i = 0; !runs && i < COMPANY; i++)
+            for (size_t i = 0; i < (runs ? 1 : COMPANY); i++)
                 count_pair(c->vectors, sites[t].word,
                            sites[ctrf_random_below(&random, count)].word);
         }
@@ -57,7 +57,7 @@ static ctrf_status_t count_company(clustering *c, size_t held_out, ctrf_error_t 
 }
 
 static void normalise(const ctrf_kernel *kernel, float *vector) {
-    float scale = 1 / sqrtf(kernel->dot(vector, vector, CONTEXTS) + 1e-12F);
+    float scale = 1 / sqrtf(kernel->dot(vector, vector, CONTEXTS) + 1e-30F);
     for (size_t j = 0; j < CONTEXTS; j++)
         vector[j] *= scale;
 }
@@ -78,8 +78,10 @@ static void make_vectors(clustering *c) {
             total += vector[j];
         for (size_t j = 0; j < CONTEXTS; j++)
             vector[j] = sqrtf(vector[j] + 1) - sqrtf(total * company[j] / all + 1);
+        /* Words with company of their own should lead, not those that go with anything. */
+        float oddness = kernel->dot(vector, vector, CONTEXTS) / (total + 1);
+        c->weights[word] = sqrtf(total) * oddness * oddness * oddness;
         normalise(kernel, vector);
-        c->weights[word] = sqrtf(total);
     }
 }
 
@@ -118,7 +120,7 @@ static void find_centres(const clustering *c, attempt *a, size_t first, ctrf_ran
     for (size_t i = 0; i < pinned->size; i += 2)
         if (pinned->at[i] < c->words)
             topics->kernel->add_scaled(a->centres + pinned->at[i + 1] * CONTEXTS,
-                                       10 * c->weights[pinned->at[i]],
+                                       10 * c->weights[pinned->at[i]] + 1e-6F,
                                        c->vectors + pinned->at[i] * CONTEXTS, CONTEXTS);
     for (size_t k = 0; k < topics->count; k++) {
         if (k >= first)

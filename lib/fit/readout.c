@@ -286,7 +286,7 @@ static void keep_topic_weights(const ladder *l, size_t output) {
         if (row >= praise)
             shared =
                 solved[ctrf_topic_column(design, praise, count)] +
-                (row == praise ? 1 : -1) * solved[ctrf_topic_column(design, praise + 1, count)];
+                (row == praise ? 1.0 : -1.0) * solved[ctrf_topic_column(design, praise + 1, count)];
         double shift = row ? 0 : calibration->shift - readout->outputs.at[output].intercept;
         for (size_t k = 0; k < count; k++)
             readout->topic_weights.at[(output * readout->rows + row) * count + k] =

@@ -81,12 +81,12 @@ static size_t count_lost_topics(const ctrf_topics *topics) {
     return lost;
 }
 
-/* Topics that differ are still of no use if every document has the same shares of them. */
+/* Topics that differ are still of no use if every document has the very same shares of them. */
 static ctrf_status_t tell_documents_apart(ctrf_fit *fit, bool *told, ctrf_error_t *error) {
     size_t count = CTRF_MIN(fit->documents, COMPARED_DOCUMENTS), topics = fit->model->topics.count;
     float first[CTRF_MAX_TOPICS];
     double distance = 0;
-    for (size_t i = 0; i < count && distance < 0.01; i++) {
+    for (size_t i = 0; i < count && distance == 0; i++) {
         ctrf_record record;
         CTRF_TRY(ctrf_fit_infer(fit, i * fit->documents / count, 0, &record, error));
         const float *shares = fit->workers[0].posterior.shares;
@@ -96,7 +96,7 @@ static ctrf_status_t tell_documents_apart(ctrf_fit *fit, bool *told, ctrf_error_
             distance += fabsf(shares[k] - first[k]);
     }
     CTRF_TRY(CTRF_CLUSTER_SUM(&fit->cluster, &distance, 1, error));
-    *told = distance >= 0.01;
+    *told = distance > 0;
     return CTRF_OK;
 }
 

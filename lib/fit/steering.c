@@ -5,7 +5,7 @@
 enum { PASSES = 4 };
 static const double COST = 0.05;
 /* At feedback 1: the bound on the SVR's duals, and the weight of the response's likelihood. */
-static const double MARGIN_FEEDBACK = 9, LIKELIHOOD_FEEDBACK = 6;
+static const double MARGIN_FEEDBACK = 18, LIKELIHOOD_FEEDBACK = 9;
 /* Errors on training documents shrink towards 0, and the tilt must not grow without end. */
 static const double LEAST_VARIANCE = 0.2;
 

@@ -6,7 +6,7 @@ enum { FEWEST_TOPIC_WORDS = 100, READOUT_MIN_COUNT = 2 };
 typedef struct {
     const char *text;
     uint32_t length;
-    bool lettered, seed, for_topics;
+    bool lettered, lone, seed, for_topics;
     uint64_t count, closings;
 } candidate;
 
@@ -57,7 +57,7 @@ static ctrf_status_t list_candidates(chooser *c, const ctrf_tally *tally, uint64
 }
 
 typedef struct {
-    double tokens, lettered, closings, listed;
+    double tokens, lettered, lone, closings, listed;
 } totals;
 
 static ctrf_status_t find_letters(chooser *c, totals *total, ctrf_error_t *error) {
@@ -66,6 +66,8 @@ static ctrf_status_t find_letters(chooser *c, totals *total, ctrf_error_t *error
         c->scratch.list.size = c->scratch.words.size = 0;
         CTRF_TRY(ctrf_tokens_append(&c->scratch, word->text, 0, word->length, true, false, error));
         word->lettered = c->scratch.list.at[0].flags & CTRF_TOKEN_WORD;
+        word->lone = ctrf_prefix_length(word->text, word->length, 1) == word->length;
+        total->lone += word->lettered && word->lone ? (double)word->count : 0;
         total->tokens += (double)word->count;
         total->lettered += word->lettered ? (double)word->count : 0;
         total->closings += word->lettered ? (double)word->closings : 0;
@@ -91,12 +93,15 @@ static bool is_over_frequent(const ctrf_fit *fit, const candidate *word, const t
 static size_t mark_topic_words(chooser *c, const totals *total, uint64_t least, bool learn) {
     /* Where most tokens have no letter, they are codes or symbols, and all of them count. */
     bool codes = total->lettered < 0.4 * total->tokens;
+    /* Single letters are initials and debris, unless the script makes words of them. */
+    bool letters = total->lone > 0.25 * total->lettered;
     size_t marked = 0;
     for (candidate *word = c->words.at; word < c->words.at + c->words.size; word++) {
         word->for_topics =
-            word->seed || (word->count >= least && (word->lettered || codes) &&
-                           !lists(&c->fit->model->pipeline.stop_words, word) &&
-                           !(learn && !codes && is_over_frequent(c->fit, word, total)));
+            word->seed ||
+            (word->count >= least && ((word->lettered && (letters || !word->lone)) || codes) &&
+             !lists(&c->fit->model->pipeline.stop_words, word) &&
+             !(learn && !codes && is_over_frequent(c->fit, word, total)));
         marked += word->for_topics;
     }
     return marked;

@@ -23,6 +23,9 @@ static double word_score(const ctrf_model_t *model, size_t word, size_t topic, i
     const float *probabilities = topics->probabilities.at + word * topics->count;
     if (ranking == CTRF_RANK_PROBABLE)
         return probabilities[topic];
+    /* A word earns a topic its weight also where the background accounts for it. */
+    if (ranking != CTRF_RANK_DISTINCTIVE)
+        probabilities = topics->emissions.at + word * topics->stride;
     double overall = CTRF_LEAST_EMISSION;
     for (size_t k = 0; k < topics->count; k++)
         overall += (double)topics->shares.at[k] * probabilities[k];

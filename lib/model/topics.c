@@ -1,5 +1,7 @@
 #include "model/topics.h"
 
+#include <math.h>
+
 void ctrf_topics_free(ctrf_topics *topics) {
     CTRF_FREE_ALL(topics->probabilities.at, topics->shares.at, topics->means.at,
                   topics->covariances.at, topics->precisions.at, topics->log_determinants.at,
@@ -64,11 +66,13 @@ ctrf_status_t ctrf_topics_derive(ctrf_topics *topics, const ctrf_kernel *kernel,
     CTRF_TRY(CTRF_ZEROED(topics->prior_rows, topics->features * (count + 2) * stride, error));
     CTRF_TRY(CTRF_RESIZE(topics->priors, topics->features, error));
 
+    /* Steeper than the frequencies, so that it takes most from the words that are everywhere. */
     double total = 0;
     for (size_t word = 0; word < words; word++)
-        total += frequencies[word];
+        total += frequencies[word] * sqrt((double)frequencies[word]);
     for (size_t word = 0; word < words; word++)
-        topics->background.at[word] = (float)(background * frequencies[word] / total);
+        topics->background.at[word] =
+            (float)(background * frequencies[word] * sqrt((double)frequencies[word]) / total);
     for (size_t k = 0; k < stride; k++) {
         topics->padding.at[k] = k < count ? 0 : -1e30F;
         topics->emissions.at[words * stride + k] = k < count ? 1 : 0;

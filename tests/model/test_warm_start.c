@@ -35,7 +35,7 @@ static void assert_same_numbers(const ctrf_model_t *old, const ctrf_model_t *mod
 static void topics_keep_their_numbers_whatever_the_seed(void **state) {
     (void)state;
     for (const recipe *how = RECIPES; how < RECIPES + RECIPE_COUNT; how++) {
-        ctrf_model_t *old = fit_recipe(how, 400, "topics=5");
+        ctrf_model_t *old = fit_recipe(how, 400, "topics=5 tolerance=0.0001");
         ctrf_corpus_t *more = planted_corpus(0, 440, how->form);
         ctrf_model_t *model = fit_by_options(how->method, more, starting_from(old, "seed=9"));
         assert_same_numbers(old, model);
