@@ -104,9 +104,9 @@ CTRF_API ctrf_status_t ctrf_options_set_progress(ctrf_options_t *options, ctrf_p
 
 /* Starts fits from `model`, which must outlive them; NULL starts afresh. Words and features are
  * matched by name, new ones are taken in, and topics keep their number and names. Options that are
- * not set take the values that `model` was fitted with. The readout is fitted anew, so give the fit
- * every document that it should know, old and new. A model written by the option "checkpoint"
- * resumes its fit. */
+ * not set take the values that `model` was fitted with. Give the fit every document, old and new,
+ * or the new ones alone; see the option "warm_documents". A model written by the option
+ * "checkpoint" resumes its fit. */
 CTRF_API ctrf_status_t ctrf_options_set_start(ctrf_options_t *options, const ctrf_model_t *model,
                                               ctrf_error_t *error);
 
@@ -290,7 +290,9 @@ CTRF_API double ctrf_model_link(const ctrf_model_t *model, size_t output, double
 
 /* How the fit went: "documents", "rounds", "heldout_documents", "heldout_objective" (per word);
  * "heldout_r2" for each response, or "heldout_accuracy"; "maxmargin" (0 or 1); and the readout's
- * "penalty", which was chosen on "penalty_documents" at "penalty_loss". Owned by the model. */
+ * "penalty", which was chosen on "penalty_documents" at "penalty_loss". After an update,
+ * "added_documents" were new and gave the held-out figures, and "full_fit_documents" were in the
+ * last full fit. Owned by the model. */
 CTRF_API const ctrf_figures_t *ctrf_model_figures(const ctrf_model_t *model);
 
 enum {

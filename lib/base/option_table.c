@@ -85,6 +85,9 @@ const ctrf_option ctrf_option_table[] = {
      "A path to which a fit saves its state, to be resumed as the start of another."},
     {PASSING(checkpoint_seconds, REAL), "0..1000000", "10", NULL,
      "The least time between checkpoints."},
+    {PASSING(warm_documents, CHOICE), "auto|all|new", "auto", NULL,
+     "Whether a warm start's documents are all that the model should know, or new ones to add to "
+     "what it knows. \"auto\" tells from the documents."},
     {PASSING(detail, CHOICE), "none|tokens|full", "none", NULL,
      "What inference adds: tokens and sentences, or also posteriors and feature weights."},
     {PASSING(interval, REAL), "0.01..0.99", "0.9", NULL,

@@ -9,6 +9,7 @@ enum { CTRF_PRESET_DEFAULT, CTRF_PRESET_PAPER };
 enum { CTRF_LINKS_NONE, CTRF_LINKS_FEATURES, CTRF_LINKS_NEIGHBOURS };
 enum { CTRF_CORRELATED_NONE, CTRF_CORRELATED_DEFAULT, CTRF_CORRELATED_ALL };
 enum { CTRF_START_CONTEXTS, CTRF_START_RESPONSE };
+enum { CTRF_WARM_AUTO, CTRF_WARM_ALL, CTRF_WARM_NEW };
 enum { CTRF_DETAIL_NONE, CTRF_DETAIL_TOKENS, CTRF_DETAIL_FULL };
 
 typedef struct {
@@ -37,7 +38,7 @@ typedef struct {
     size_t threads, memory_mb;
     const char *scratch_directory, *checkpoint;
     double checkpoint_seconds;
-    size_t detail;
+    size_t warm_documents, detail;
     double interval;
 } ctrf_settings;
 
@@ -52,7 +53,7 @@ typedef struct {
     const char *help;
 } ctrf_option;
 
-enum { CTRF_OPTION_COUNT = 39 };
+enum { CTRF_OPTION_COUNT = 40 };
 extern const ctrf_option ctrf_option_table[CTRF_OPTION_COUNT];
 
 struct ctrf_options {

@@ -14,6 +14,13 @@ void ctrf_vocabulary_free(ctrf_vocabulary *vocabulary) {
     free(vocabulary->features.at);
 }
 
+double ctrf_vocabulary_total(const ctrf_vocabulary *vocabulary) {
+    double total = 0;
+    for (size_t word = 0; word < vocabulary->frequencies.size; word++)
+        total += vocabulary->frequencies.at[word];
+    return total;
+}
+
 void ctrf_encoder_free(ctrf_encoder *encoder) {
     ctrf_annotation_free(&encoder->annotation);
     ctrf_index_free(&encoder->index);

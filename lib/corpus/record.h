@@ -23,6 +23,9 @@ typedef struct {
 
 void ctrf_vocabulary_free(ctrf_vocabulary *vocabulary);
 
+/* The sum of the frequencies. */
+double ctrf_vocabulary_total(const ctrf_vocabulary *vocabulary);
+
 /* A record's token is a word's number with flags above it. */
 enum {
     CTRF_UNKNOWN_WORD = (1 << 24) - 1,

@@ -22,8 +22,8 @@ static bool point_of(const ctrf_fit *fit, ctrf_trial trial, size_t i, size_t out
 
 /* The least-squares link whose points never fall, on standardised targets, by coordinate descent on
  * the rises from each point to the next. */
-static void fit_link(const ctrf_fit *fit, ctrf_trial trial, size_t output,
-                     const ctrf_calibration *calibration, double *link) {
+static void fit_link(const ctrf_fit *fit, ctrf_trial trial, size_t output, ctrf_output *scale) {
+    double *link = scale->link;
     double gram[RISES][RISES] = {{0}}, sums[RISES] = {0}, moments[RISES] = {0};
     double count = 0, total = 0;
     point p;
@@ -31,7 +31,7 @@ static void fit_link(const ctrf_fit *fit, ctrf_trial trial, size_t output,
         if (!point_of(fit, trial, i, output, &p))
             continue;
         double basis[CTRF_LINK_POINTS];
-        ctrf_link_basis(calibration->slope * p.score + calibration->shift, basis);
+        ctrf_link_basis(scale->slope * p.score + scale->shift, basis);
         for (size_t a = RISES; a-- > 1;)
             basis[a] += basis[a + 1];
         for (size_t a = 0; a < RISES; a++) {
@@ -78,51 +78,69 @@ static double score_of_mean(const ctrf_readout *readout, size_t output) {
 }
 
 /* On the fitted scale. */
-static double error_at(const ctrf_readout *readout, size_t output,
-                       const ctrf_calibration *calibration, point p) {
+static double error_at(const ctrf_readout *readout, size_t output, point p) {
     const ctrf_output *scale = &readout->outputs.at[output];
     return scale->mean + scale->deviation * p.target -
-           ctrf_readout_link(readout, output, calibration->slope * p.score + calibration->shift);
+           ctrf_readout_link(readout, output, scale->slope * p.score + scale->shift);
 }
 
-static double calibrate_response(ctrf_fit *fit, ctrf_trial trial, size_t output,
-                                 ctrf_calibration *calibration) {
-    ctrf_readout *readout = &fit->model->readout;
-    ctrf_output *scale = &readout->outputs.at[output];
-    double count = 0, score_squares = 0, target_squares = 0, products = 0;
-    point p, mean = {0, 0};
+/* Squares and products are of the distances from the mean. */
+typedef struct {
+    double count, score_squares, target_squares, products;
+    point mean;
+} point_sums;
+
+static point_sums sum_points(const ctrf_fit *fit, ctrf_trial trial, size_t output) {
+    point_sums s = {0};
+    point p;
     for (size_t i = 0; i < trial.count; i++) {
         if (!point_of(fit, trial, i, output, &p))
             continue;
-        point gap = {p.score - mean.score, p.target - mean.target};
-        count++;
-        mean = (point){mean.score + gap.score / count, mean.target + gap.target / count};
-        score_squares += gap.score * (p.score - mean.score);
-        target_squares += gap.target * (p.target - mean.target);
-        products += gap.score * (p.target - mean.target);
+        point gap = {p.score - s.mean.score, p.target - s.mean.target};
+        s.count++;
+        s.mean = (point){s.mean.score + gap.score / s.count, s.mean.target + gap.target / s.count};
+        s.score_squares += gap.score * (p.score - s.mean.score);
+        s.target_squares += gap.target * (p.target - s.mean.target);
+        s.products += gap.score * (p.target - s.mean.target);
     }
-    bool varies = score_squares > 1e-10 * count;
+    return s;
+}
+
+static void fit_scale(ctrf_fit *fit, ctrf_trial trial, size_t output, const point_sums *s) {
+    ctrf_readout *readout = &fit->model->readout;
+    ctrf_output *scale = &readout->outputs.at[output];
+    bool varies = s->score_squares > 1e-10 * s->count;
     if (readout->bounded) {
-        calibration->slope = varies ? SCORE_SPREAD / sqrt(score_squares / count) : 0;
-        calibration->shift = -calibration->slope * mean.score;
-        fit_link(fit, trial, output, calibration, scale->link);
+        scale->slope = varies ? SCORE_SPREAD / sqrt(s->score_squares / s->count) : 0;
+        scale->shift = -scale->slope * s->mean.score;
+        fit_link(fit, trial, output, scale);
         for (size_t i = 0; i < CTRF_LINK_POINTS; i++)
             scale->link[i] = scale->mean + scale->deviation * scale->link[i];
         scale->intercept = score_of_mean(readout, output);
     } else {
-        double slope = varies ? fmax(products / score_squares, 0) : 0;
-        calibration->slope = scale->deviation * slope;
-        calibration->shift = scale->mean + scale->deviation * (mean.target - slope * mean.score);
+        double slope = varies ? fmax(s->products / s->score_squares, 0) : 0;
+        scale->slope = scale->deviation * slope;
+        scale->shift = scale->mean + scale->deviation * (s->mean.target - slope * s->mean.score);
         scale->intercept = scale->mean;
     }
+}
+
+static double calibrate_response(ctrf_fit *fit, ctrf_trial trial, size_t output,
+                                 ctrf_calibration *calibration) {
+    const ctrf_readout *readout = &fit->model->readout;
+    const ctrf_output *scale = &readout->outputs.at[output];
+    point_sums sums = sum_points(fit, trial, output);
+    point p;
+    if (!fit->base)
+        fit_scale(fit, trial, output, &sums);
 
     double errors = 0;
     for (size_t i = 0; i < trial.count; i++)
         if (point_of(fit, trial, i, output, &p))
-            errors += pow(error_at(readout, output, calibration, p) / scale->deviation, 2);
-    calibration->figure = 1 - errors / target_squares;
-    calibration->doubt = 8 / fmax(count, 1);
-    return errors / fmax(count, 1);
+            errors += pow(error_at(readout, output, p) / scale->deviation, 2);
+    calibration->figure = 1 - errors / sums.target_squares;
+    calibration->doubt = 8 / fmax(sums.count, 1);
+    return errors / fmax(sums.count, 1);
 }
 
 typedef struct {
@@ -164,10 +182,14 @@ static double calibrate_classes(ctrf_fit *fit, ctrf_trial trial, ctrf_calibratio
     const double PULL = 0.02;
     ctrf_readout *readout = &fit->model->readout;
     double slope = 1, shifts[CTRF_MAX_OUTPUTS] = {0};
+    for (size_t c = 0; fit->base && c < readout->outputs.size; c++) {
+        slope = readout->outputs.at[c].slope;
+        shifts[c] = readout->outputs.at[c].shift;
+    }
     class_sums sums;
     score_classes(fit, trial, slope, shifts, &sums);
     for (size_t i = 0, most = 6 + 2000000 / (trial.count * readout->outputs.size + 100000);
-         i < most; i++) {
+         i < most && !fit->base; i++) {
         double step = (sums.slope + PULL * (slope - 1)) / (sums.curvature + PULL);
         if (i % 2 == 0)
             slope = CTRF_CLAMP(slope - step, slope / 2, slope * 3);
@@ -178,8 +200,10 @@ static double calibrate_classes(ctrf_fit *fit, ctrf_trial trial, ctrf_calibratio
     double count = fmax(sums.count, 1);
     double trivial = readout->outputs.at[ctrf_readout_commonest(readout)].mean;
     for (size_t c = 0; c < readout->outputs.size; c++) {
-        calibrations[c] = (ctrf_calibration){slope, shifts[c], sums.right / sums.count,
+        calibrations[c] = (ctrf_calibration){sums.right / sums.count,
                                              trivial + 2 * sqrt(trivial * (1 - trivial) / count)};
+        readout->outputs.at[c].slope = slope;
+        readout->outputs.at[c].shift = shifts[c];
         readout->outputs.at[c].intercept = log(readout->outputs.at[c].mean);
     }
     return sums.loss / count;
@@ -219,8 +243,7 @@ static void fill_bin(ctrf_error_bin *bin, point *points, size_t count, double ra
     }
 }
 
-ctrf_status_t ctrf_calibrate_intervals(ctrf_fit *fit, ctrf_trial trial,
-                                       const ctrf_calibration *calibrations, ctrf_error_t *error) {
+ctrf_status_t ctrf_calibrate_intervals(ctrf_fit *fit, ctrf_trial trial, ctrf_error_t *error) {
     ctrf_readout *readout = &fit->model->readout;
     if (readout->task != CTRF_TASK_REGRESSION)
         return CTRF_OK;
@@ -228,12 +251,12 @@ ctrf_status_t ctrf_calibrate_intervals(ctrf_fit *fit, ctrf_trial trial,
     CTRF_TRY(CTRF_ZEROED(readout->bins, fit->responses * CTRF_INTERVAL_BINS, error));
     CTRF_TRY(CTRF_NEW(points, trial.count, error));
     for (size_t output = 0; output < fit->responses; output++) {
-        const ctrf_calibration *calibration = &calibrations[output];
+        const ctrf_output *scale = &readout->outputs.at[output];
         size_t count = 0;
         for (size_t i = 0; i < trial.count; i++)
             if (point_of(fit, trial, i, output, &p))
-                points[count++] = (point){calibration->slope * p.score + calibration->shift,
-                                          error_at(readout, output, calibration, p)};
+                points[count++] =
+                    (point){scale->slope * p.score + scale->shift, error_at(readout, output, p)};
         qsort(points, count, sizeof *points, by_score);
         size_t used = CTRF_CLAMP(count / FEWEST_IN_BIN, 1, CTRF_INTERVAL_BINS);
         const float *ends = fit->target_ends.at + 2 * output;
@@ -242,7 +265,7 @@ ctrf_status_t ctrf_calibrate_intervals(ctrf_fit *fit, ctrf_trial trial,
             size_t first = count * b / used;
             if (b < used)
                 fill_bin(bin, points + first, count * (b + 1) / used - first,
-                         readout->outputs.at[output].deviation * (ends[1] - ends[0]));
+                         scale->deviation * (ends[1] - ends[0]));
             else
                 bin->least_score = FLT_MAX;
         }

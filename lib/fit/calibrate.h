@@ -10,18 +10,16 @@ typedef struct {
     size_t count;
 } ctrf_trial;
 
-/* An output's final score is slope * score + shift. */
 typedef struct {
-    double slope, shift;
     double figure; /* R^2, or the accuracy of all classes together */
     double doubt;  /* how large that could be by chance, beyond the trivial predictor's */
 } ctrf_calibration;
 
-/* Sets each output's calibration, link and intercept, and returns the held-out loss. */
+/* Sets each output's slope, shift, link and intercept, unless an update has inherited them. Scores
+ * the outputs, and returns the held-out loss. */
 double ctrf_calibrate(ctrf_fit *fit, ctrf_trial trial, ctrf_calibration *calibrations);
 
 /* Fills the readout's bins of errors. */
-ctrf_status_t ctrf_calibrate_intervals(ctrf_fit *fit, ctrf_trial trial,
-                                       const ctrf_calibration *calibrations, ctrf_error_t *error);
+ctrf_status_t ctrf_calibrate_intervals(ctrf_fit *fit, ctrf_trial trial, ctrf_error_t *error);
 
 #endif

@@ -1,5 +1,5 @@
 /* From the survey to the model's features and outputs. */
-#include "fit/survey.h"
+#include "fit/update.h"
 
 #include <float.h>
 #include <math.h>
@@ -22,10 +22,15 @@ static ctrf_status_t add_feature(ctrf_vocabulary *vocabulary, const char *name,
                                  ctrf_feature feature, ctrf_error_t *error) {
     uint32_t id;
     CTRF_TRY(ctrf_strings_add(&vocabulary->feature_names, name, strlen(name), &id, error));
+    if (id < vocabulary->features.size && vocabulary->features.at[id].kind == feature.kind)
+        return CTRF_OK; /* inherited */
     if (id < vocabulary->features.size)
         return CTRF_FAIL(error, CTRF_ERROR_INPUT, "'%.100s' is both a %s and a %s feature", name,
                          ctrf_feature_kind_name(vocabulary->features.at[id].kind),
                          ctrf_feature_kind_name(feature.kind));
+    if (id == CTRF_MAX_FEATURES + 2) /* the library's own two come on top */
+        return CTRF_FAIL(error, CTRF_ERROR_LIMIT, "there are more than %d features",
+                         CTRF_MAX_FEATURES);
     return CTRF_PUSH(vocabulary->features, feature, error);
 }
 
@@ -44,6 +49,8 @@ static ctrf_feature standardise(int32_t kind, const ctrf_moments *moments) {
 static ctrf_status_t add_features(ctrf_fit *fit, const ctrf_ledger *ledger, const ctrf_ids *order,
                                   ctrf_error_t *error) {
     ctrf_vocabulary *vocabulary = &fit->model->vocabulary;
+    if (fit->base)
+        CTRF_TRY(ctrf_inherit_features(fit, error));
     CTRF_TRY(add_feature(vocabulary, CTRF_DEFAULT_FEATURE, (ctrf_feature){CTRF_FEATURE_TOKEN, 0, 1},
                          error));
     if (fit->settings->links == CTRF_LINKS_NEIGHBOURS)
@@ -61,9 +68,6 @@ static ctrf_status_t add_features(ctrf_fit *fit, const ctrf_ledger *ledger, cons
 }
 
 ctrf_status_t ctrf_choose_features(ctrf_fit *fit, const ctrf_survey *survey, ctrf_error_t *error) {
-    if (survey->features.summaries.size > CTRF_MAX_FEATURES)
-        return CTRF_FAIL(error, CTRF_ERROR_LIMIT, "there are more than %d features",
-                         CTRF_MAX_FEATURES);
     ctrf_ids order = {0};
     CTRF_TRY(sort_names(&survey->features.names, &order, error));
     ctrf_status_t status = add_features(fit, &survey->features, &order, error);
@@ -91,9 +95,10 @@ static ctrf_status_t add_response(ctrf_fit *fit, const char *name, const ctrf_su
     if (usual.count == 0)
         return CTRF_FAIL(error, CTRF_ERROR_INPUT, "no document has a response '%.100s'", name);
     double deviation = sqrt(usual.squares / usual.count);
-    ctrf_output output = {
-        usual.mean, deviation, on_user_scale(fit, usual.low), on_user_scale(fit, usual.high),
-        0,          {0}};
+    ctrf_output output = {.mean = usual.mean,
+                          .deviation = deviation,
+                          .low = on_user_scale(fit, usual.low),
+                          .high = on_user_scale(fit, usual.high)};
     if (!(deviation > 1e-20))
         return CTRF_FAIL(error, CTRF_ERROR_INPUT,
                          "response '%.100s' is always %g, so there is nothing to learn", name,
@@ -158,7 +163,9 @@ ctrf_status_t ctrf_check_outputs(const ctrf_survey *survey, ctrf_error_t *error)
 
 ctrf_status_t ctrf_choose_outputs(ctrf_fit *fit, const ctrf_survey *survey, ctrf_error_t *error) {
     CTRF_TRY(ctrf_check_outputs(survey, error));
-    if (survey->responses.summaries.size)
+    if (fit->base)
+        CTRF_TRY(ctrf_inherit_outputs(fit, error));
+    else if (survey->responses.summaries.size)
         CTRF_TRY(add_responses(fit, &survey->responses, error));
     else if (survey->labels.summaries.size)
         CTRF_TRY(add_classes(fit, &survey->labels, error));

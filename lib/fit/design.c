@@ -1,15 +1,17 @@
 #include "fit/design.h"
 
+#include "fit/update.h"
+
 #include <math.h>
 
 enum { FAMILY_LETTERS = 4 };
 
 void ctrf_design_free(ctrf_design *design) {
     for (ctrf_fold *fold = design->folds; fold <= design->folds + design->fold_count; fold++)
-        CTRF_FREE_ALL(fold->evidence.at, fold->variances.at, fold->weights.at, fold->alphas.at,
-                      fold->factors.at, fold->squares.at);
+        CTRF_FREE_ALL(fold->evidence.at, fold->variances.at, fold->stiffened.at, fold->weights.at,
+                      fold->alphas.at, fold->factors.at, fold->squares.at);
     CTRF_FREE_ALL(design->families.at, design->word_cells.at, design->topic_cells.at,
-                  design->topic_sums.at);
+                  design->term_documents.at, design->topic_sums.at);
 }
 
 ctrf_status_t ctrf_design_chunk(ctrf_design *design, size_t number, size_t worker,
@@ -247,9 +249,12 @@ static ctrf_status_t measure_task(void *context, size_t task, size_t worker, ctr
         for (ctrf_fold *fold = design->folds; fold <= design->folds + design->fold_count; fold++) {
             float squares = ctrf_cells_squares(terms, fold->variances.at);
             float factor = fold->factors.at[document] = ctrf_term_norm(squares);
-            squares += ctrf_cells_squares(families, fold->variances.at);
+            const float *freedom = ctrf_fold_freedom(fold);
+            if (fold->stiffened.size)
+                squares = ctrf_cells_squares(terms, freedom);
+            squares += ctrf_cells_squares(families, freedom);
             fold->squares.at[document] =
-                factor * factor * squares + ctrf_cells_squares(row.plain, fold->variances.at);
+                factor * factor * squares + ctrf_cells_squares(row.plain, freedom);
         }
     }
     return CTRF_OK;
@@ -259,7 +264,7 @@ ctrf_status_t ctrf_design_build(ctrf_design *design, ctrf_error_t *error) {
     ctrf_fit *fit = design->fit;
     const ctrf_readout *readout = &fit->model->readout;
     size_t families = 0;
-    if (ctrf_readout_has_word_weights(readout))
+    if (ctrf_readout_has_word_weights(readout) && !fit->base)
         CTRF_TRY(find_families(design, &families, error));
     design->each = ctrf_documents_per_task(fit->mean_tokens, fit->model->topics.count);
     design->terms = readout->term_width ? ctrf_term_count(&readout->terms) : 0;
@@ -281,5 +286,7 @@ ctrf_status_t ctrf_design_build(ctrf_design *design, ctrf_error_t *error) {
     CTRF_TRY(write_chunks((writing){design, &design->topic_cells, write_topic_cells}, error));
     CTRF_TRY(sum_topic_cells(design, error));
     scale_topic_cells(design);
+    if (fit->base)
+        CTRF_TRY(ctrf_inherit_weights(design, error));
     return ctrf_pool_run(&fit->pool, design->topic_cells.size, measure_task, design, error);
 }

@@ -17,10 +17,16 @@ typedef struct {
     size_t first, end;    /* the documents held out */
     ctrf_floats evidence; /* a row for each term and family */
     ctrf_floats variances;
+    ctrf_floats stiffened;        /* in an update: those, narrowed by the earlier documents */
     ctrf_floats weights;          /* outputs by columns; they start at their prior means */
     ctrf_floats alphas;           /* outputs by documents */
     ctrf_floats factors, squares; /* of each document's ctrf_row */
 } ctrf_fold;
+
+/* The variances that the solver's steps follow. */
+static inline const float *ctrf_fold_freedom(const ctrf_fold *fold) {
+    return fold->stiffened.size ? fold->stiffened.at : fold->variances.at;
+}
 
 enum { CTRF_MOST_FOLDS = 5 };
 
@@ -30,7 +36,8 @@ typedef struct {
     size_t terms, constant, columns; /* the families lie between the first two */
     ctrf_ids families;               /* for each word */
     ctrf_chunks word_cells, topic_cells;
-    float rarities[256]; /* by a term's number of documents */
+    float rarities[256];        /* by a term's number of documents */
+    ctrf_floats term_documents; /* in this fit */
     ctrf_doubles topic_sums;
 
     /* The last fold holds nothing out, and gives the model. */

@@ -1,21 +1,21 @@
 /* A fit's documents: passing over the caller's, and keeping and fetching them as records. */
 #include "fit/fit.h"
 
-#include "base/random.h"
-
 #include <math.h>
 
 static ctrf_status_t visit_batch(ctrf_fit *fit, const ctrf_corpus_t *batch, size_t *number,
                                  ctrf_visit_fn visit, void *context, ctrf_error_t *error) {
     for (size_t i = 0; i < batch->documents.size; i++)
-        fit->fingerprint += ctrf_mix(batch->documents.at[i].bytes +
-                                     ((uint64_t)batch->documents.at[i].tokens << 32) + 1);
+        *(*number + i < fit->skipped ? &fit->skipped_digest : &fit->digest) +=
+            ctrf_corpus_digest(batch, i);
     if (batch->documents.size > CTRF_MAX_DOCUMENTS - *number)
         return CTRF_FAIL(error, CTRF_ERROR_LIMIT, "a fit takes at most %d documents",
                          CTRF_MAX_DOCUMENTS);
-    for (size_t first = 0; first < batch->documents.size;) {
-        size_t count = CTRF_MIN(batch->documents.size - first, CTRF_WINDOW - *number % CTRF_WINDOW);
-        CTRF_TRY(visit(context, batch, first, first + count, *number, error));
+    size_t first = CTRF_MIN(batch->documents.size, fit->skipped - CTRF_MIN(*number, fit->skipped));
+    for (*number += first; first < batch->documents.size;) {
+        size_t place = *number - fit->skipped;
+        size_t count = CTRF_MIN(batch->documents.size - first, CTRF_WINDOW - place % CTRF_WINDOW);
+        CTRF_TRY(visit(context, batch, first, first + count, place, error));
         first += count;
         *number += count;
     }
@@ -42,7 +42,7 @@ static ctrf_status_t stream(ctrf_fit *fit, const ctrf_corpus_t *source, ctrf_cor
 
 ctrf_status_t ctrf_fit_pass(ctrf_fit *fit, const ctrf_corpus_t *corpus, ctrf_visit_fn visit,
                             void *context, ctrf_error_t *error) {
-    fit->fingerprint = 0;
+    fit->digest = fit->skipped_digest = 0;
     if (!corpus->read)
         return visit_batch(fit, corpus, &(size_t){0}, visit, context, error);
     ctrf_corpus_t *batch;
@@ -117,7 +117,8 @@ static ctrf_status_t encode_task(void *context, size_t task, size_t worker_numbe
     size_t each = ctrf_fit_task_size(fit), end = ctrf_task_end(task, pass->count, each);
     worker->written.size = 0;
     for (size_t i = task * each; i < end; i++)
-        CTRF_TRY(ctrf_in_document(encode_one(pass, worker, i, error), pass->number + i, error));
+        CTRF_TRY(ctrf_in_document(encode_one(pass, worker, i, error),
+                                  fit->skipped + pass->number + i, error));
 
     ctrf_place whole;
     CTRF_TRY(ctrf_store_add(&fit->store, worker->written.at, worker->written.size, &whole, error));
@@ -149,9 +150,9 @@ ctrf_status_t ctrf_fit_encode(ctrf_fit *fit, const ctrf_corpus_t *corpus, ctrf_e
     CTRF_TRY(CTRF_RESIZE(fit->targets, fit->documents * fit->responses, error));
     CTRF_TRY(CTRF_RESIZE(fit->lots, fit->documents, error));
     encoding pass = {.fit = fit};
-    uint64_t surveyed = fit->fingerprint;
+    uint64_t surveyed = fit->digest;
     CTRF_TRY(ctrf_fit_pass(fit, corpus, encode_visit, &pass, error));
-    if (fit->fingerprint != surveyed || pass.number + pass.count != fit->documents)
+    if (fit->digest != surveyed || pass.number + pass.count != fit->documents)
         return changed(error);
     return ctrf_fit_order(fit, error);
 }

@@ -231,6 +231,23 @@ static ctrf_status_t closing_round(driver *em, size_t most, ctrf_error_t *error)
     return CTRF_OK;
 }
 
+/* An update's only round: each new document counts once, beside all that came before it. */
+static ctrf_status_t updating_round(driver *em, ctrf_course *course, ctrf_error_t *error) {
+    ctrf_fit *fit = em->fit;
+    size_t batches =
+        CTRF_MAX(fit->all_documents / 2048, CTRF_MIN(batches_in(fit->all_documents), 4));
+    double old_words = ctrf_vocabulary_total(&fit->base->vocabulary);
+    double each = fmax(em->statistics.words - old_words, 0) / (double)batches;
+    ctrf_pool_stage(&fit->pool, "learning topics", course->from, course->from);
+    CTRF_TRY(score_round(em, &course->objective, error));
+    CTRF_TRY(take(em, fit->documents, 0, fit->documents, &(size_t){0}, error));
+    for (size_t batch = 0; batch < batches; batch++)
+        CTRF_TRY(step(em, batch, batches, LEARNING, each / (old_words + each * (double)(batch + 1)),
+                      error));
+    course->rounds = 1;
+    return CTRF_OK;
+}
+
 static ctrf_status_t prepare(driver *em, size_t count, ctrf_error_t *error) {
     ctrf_fit *fit = em->fit;
     ctrf_topics *topics = em->statistics.topics;
@@ -247,7 +264,7 @@ static ctrf_status_t prepare(driver *em, size_t count, ctrf_error_t *error) {
     CTRF_TRY(ctrf_set_rules(&em->statistics, error));
     CTRF_TRY(ctrf_statistics_open(&em->statistics, error));
     CTRF_TRY(ctrf_start_statistics(&em->statistics, em->held_out, error));
-    if (fit->all_documents > (size_t)2 * ROUND_DOCUMENTS ||
+    if (fit->base || fit->all_documents > (size_t)2 * ROUND_DOCUMENTS ||
         fit->all_documents * features * count > MOST_CACHED)
         return CTRF_OK;
     em->cache_width = 2 * features * topics->stride;
@@ -259,6 +276,8 @@ static ctrf_status_t run(driver *em, size_t count, ctrf_course *course, ctrf_err
     ctrf_fit *fit = em->fit;
     const ctrf_settings *settings = fit->settings;
     CTRF_TRY(prepare(em, count, error));
+    if (fit->base)
+        return updating_round(em, course, error);
     double best = -INFINITY, span = course->to - course->from;
     /* Topics that have set hard are harder to sharpen. */
     double tolerance = settings->tolerance * (ctrf_fit_is_steered(fit) ? 8 : 1);

@@ -137,6 +137,9 @@ static ctrf_status_t weigh_task(void *context, size_t task, size_t worker, ctrf_
         for (size_t i = first * width; i < end * width; i++)
             design->folds[f].evidence.at[i] = all[i] - design->folds[f].evidence.at[i];
 
+    for (size_t term = first; term < CTRF_MIN(end, design->terms); term++)
+        design->term_documents.at[term] = all[term * width + DOCUMENTS];
+
     bool weights = ctrf_readout_has_word_weights(readout);
     for (size_t f = 0; f <= design->fold_count; f++) {
         ctrf_fold *fold = &design->folds[f];
@@ -158,6 +161,7 @@ ctrf_status_t ctrf_weigh_evidence(ctrf_design *design, ctrf_error_t *error) {
     size_t folds = design->fold_count + 1, size = design->constant * width_of(design);
     for (size_t seen = 0; seen < CTRF_LENGTH(design->rarities); seen++)
         design->rarities[seen] = rarity_at(fit, (float)seen);
+    CTRF_TRY(CTRF_RESIZE(design->term_documents, design->terms, error));
     for (size_t f = 0; f < folds; f++)
         CTRF_TRY(CTRF_ZEROED(design->folds[f].evidence, size, error));
     for (pass p = {design, 0}; p.slice * SLICE < design->word_cells.size; p.slice++)
@@ -175,6 +179,9 @@ ctrf_status_t ctrf_weigh_evidence(ctrf_design *design, ctrf_error_t *error) {
 
 float ctrf_term_polarity(const ctrf_design *design, const ctrf_fold *fold, size_t term,
                          ctrf_witness witness, float amount) {
+    float inherited = design->fit->model->readout.term_rows.at[term];
+    if (inherited != 0)
+        return inherited;
     size_t width = width_of(design);
     const float *row = fold->evidence.at + term * width;
     float tone = row[TARGETS];

@@ -10,8 +10,9 @@ static ctrf_status_t check_ranks_agree(ctrf_fit *fit, ctrf_error_t *error) {
     const ctrf_model_t *start = fit->options->start;
     if (fit->cluster.size == 1)
         return CTRF_OK;
-    uint64_t digest =
-        2 * (fit->options->given[ctrf_option_find("min_count")] != NULL) + fit->margin;
+    uint64_t digest = 4 * fit->options->settings.warm_documents +
+                      2 * (fit->options->given[ctrf_option_find("min_count")] != NULL) +
+                      fit->margin;
     for (size_t i = 0; start && i < start->topics.probabilities.size; i++)
         digest = ctrf_mix(digest) + (uint64_t)(0x1p40F * start->topics.probabilities.at[i]);
     for (size_t row = 0; row < CTRF_OPTION_COUNT; row++)
@@ -46,6 +47,18 @@ static ctrf_status_t create_model(ctrf_fit *fit, ctrf_error_t *error) {
     return check_ranks_agree(fit, error);
 }
 
+static ctrf_status_t add_sizes(ctrf_fit *fit, ctrf_error_t *error) {
+    ctrf_figures_t *figures = &fit->model->figures;
+    double documents = (double)(fit->earlier + fit->all_documents);
+    CTRF_TRY(ctrf_figures_add(figures, "documents", -1, documents, error));
+    if (fit->base) {
+        CTRF_TRY(
+            ctrf_figures_add(figures, "added_documents", -1, (double)fit->all_documents, error));
+        documents = ctrf_figures_find(&fit->base->figures, "full_fit_documents", -1);
+    }
+    return ctrf_figures_add(figures, "full_fit_documents", -1, documents, error);
+}
+
 static ctrf_status_t learn_topics(ctrf_fit *fit, ctrf_error_t *error) {
     const ctrf_model_t *start = fit->options->start;
     ctrf_model_t *model = fit->model;
@@ -63,7 +76,7 @@ static ctrf_status_t learn_topics(ctrf_fit *fit, ctrf_error_t *error) {
     CTRF_TRY(count ? ctrf_run_em(fit, count, &model->topics, &course, error)
                    : ctrf_choose_topic_count(fit, &course, error));
     model->stop_reason = course.stop_reason;
-    CTRF_TRY(ctrf_figures_add(&model->figures, "documents", -1, (double)fit->all_documents, error));
+    CTRF_TRY(add_sizes(fit, error));
     CTRF_TRY(ctrf_figures_add(&model->figures, "rounds", -1, (double)course.rounds, error));
     if (fit->all_documents < CTRF_FEWEST_TO_HOLD_OUT)
         return CTRF_OK;

@@ -33,13 +33,19 @@ typedef struct {
 
     size_t documents;     /* on this rank */
     size_t all_documents; /* on all ranks */
-    uint64_t fingerprint; /* of the last pass's documents, in any order */
+    uint64_t digest;      /* of the last pass's documents, in any order */
     size_t mean_tokens;   /* in a document */
     size_t labelled;      /* on all ranks: the documents with the rarest response, or a label */
     size_t witnesses;     /* and those with the commonest */
     size_t held_out;      /* on this rank: the documents, at the front, that EM stops by */
     double checkpoint_due;
     size_t responses; /* targets for each document: the responses, or one class number */
+
+    /* In an update, the documents above are the new ones alone. */
+    const ctrf_model_t *base; /* the model that they are added to; otherwise NULL */
+    size_t earlier;           /* its documents */
+    size_t skipped;           /* those, if the corpus begins with them */
+    uint64_t skipped_digest;
 
     CTRF_VECTOR(ctrf_lot) lots; /* to order the documents by */
 
@@ -50,7 +56,8 @@ typedef struct {
     ctrf_floats target_ends; /* the lowest and highest of each response */
 } ctrf_fit;
 
-/* Visits documents `first` up to `end` of `batch`; the first is number `number` of the corpus. */
+/* Visits documents `first` up to `end` of `batch`; the first is number `number` of those that
+ * are not skipped. */
 typedef ctrf_status_t (*ctrf_visit_fn)(void *context, const ctrf_corpus_t *batch, size_t first,
                                        size_t end, size_t number, ctrf_error_t *error);
 

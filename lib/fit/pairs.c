@@ -2,9 +2,10 @@
  * side by side and are small enough for the cache. */
 #include "base/random.h"
 #include "corpus/tally.h"
-#include "fit/fit.h"
+#include "fit/update.h"
 
 enum { SHARDS = 64, TASKS = 64, LEAST_COUNT = 2, BANDS = 16 };
+enum { NEW_PAIRS_ONE_IN = 8 }; /* the room that an update keeps free of inherited pairs */
 /* The tallies are cut back to this many times max_bigrams whenever they have twice as many. */
 static const double ROOM = 1.5;
 
@@ -72,6 +73,20 @@ static ctrf_status_t cut_back(counter *c, size_t allowed, size_t most, ctrf_erro
     return ctrf_pool_run(&c->fit->pool, SHARDS, prune_task, c, error);
 }
 
+static ctrf_status_t forget_known_task(void *context, size_t shard, size_t worker,
+                                       ctrf_error_t *error) {
+    (void)worker;
+    (void)error;
+    counter *c = context;
+    ctrf_tally *tally = &c->shards[shard];
+    for (size_t id = 0; id < tally->counters.size; id++)
+        if (tally->counters.at[id] >= LEAST_COUNT &&
+            ctrf_strings_translate(&tally->keys, id, &c->fit->model->readout.terms.pairs) !=
+                CTRF_NONE)
+            tally->counters.at[id] = 0;
+    return CTRF_OK;
+}
+
 static size_t band_of(uint64_t count) {
     return BANDS - 1 - CTRF_MIN(63 - (size_t)__builtin_clzll(count), BANDS - 1);
 }
@@ -81,11 +96,16 @@ static ctrf_status_t keep_frequent(counter *c, ctrf_error_t *error) {
     const ctrf_readout *readout = &c->fit->model->readout;
     size_t room =
         CTRF_MAX_MODEL_CELLS / readout->outputs.size - ctrf_first_pair_term(&readout->terms);
-    uint64_t least =
-        ctrf_tally_threshold(c->shards, SHARDS, CTRF_MIN(room, c->fit->settings->max_bigrams));
+    room = CTRF_MIN(room, c->fit->settings->max_bigrams);
+    ctrf_strings *pairs = &c->fit->model->readout.terms.pairs;
+    if (c->fit->base) {
+        CTRF_TRY(ctrf_inherit_pairs(c->fit, room - room / NEW_PAIRS_ONE_IN, error));
+        CTRF_TRY(ctrf_pool_run(&c->fit->pool, SHARDS, forget_known_task, c, error));
+    }
+    size_t kept = ctrf_strings_size(pairs);
+    uint64_t least = ctrf_tally_threshold(c->shards, SHARDS, room - kept);
     least = CTRF_MAX(least, LEAST_COUNT);
     keys *bands = c->found;
-    size_t kept = 0;
     for (const ctrf_tally *tally = c->shards; tally < c->shards + SHARDS; tally++) {
         for (size_t id = 0; id < tally->counters.size; id++) {
             if (tally->counters.at[id] < least)
@@ -97,7 +117,6 @@ static ctrf_status_t keep_frequent(counter *c, ctrf_error_t *error) {
             kept++;
         }
     }
-    ctrf_strings *pairs = &c->fit->model->readout.terms.pairs;
     CTRF_TRY(ctrf_strings_reserve(pairs, kept, kept * CTRF_PAIR_BYTES, error));
     for (const keys *band = bands; band < bands + BANDS; band++)
         for (size_t i = 0; i < band->size; i++)

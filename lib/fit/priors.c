@@ -59,10 +59,26 @@ static ctrf_status_t invert_prior(ctrf_statistics *s, size_t feature, ctrf_error
     return CTRF_OK;
 }
 
+static void copy_prior(ctrf_topics *to, const ctrf_topics *from, size_t feature) {
+    size_t count = from->count, cells = count * count;
+    memcpy(to->means.at + feature * count, from->means.at + feature * count, count * sizeof(float));
+    memcpy(to->covariances.at + feature * cells, from->covariances.at + feature * cells,
+           cells * sizeof(float));
+    memcpy(to->precisions.at + feature * cells, from->precisions.at + feature * cells,
+           cells * sizeof(float));
+    to->log_determinants.at[feature] = from->log_determinants.at[feature];
+}
+
+/* An update leaves the priors that the earlier documents, and their responses, have settled. */
 ctrf_status_t ctrf_maximise_priors(ctrf_statistics *s, ctrf_error_t *error) {
+    const ctrf_model_t *base = s->fit->base;
     for (size_t feature = 0; feature < s->rules.size; feature++) {
-        estimate_prior(s, feature);
-        CTRF_TRY(invert_prior(s, feature, error));
+        if (base && feature < base->topics.features) {
+            copy_prior(s->topics, &base->topics, feature);
+        } else {
+            estimate_prior(s, feature);
+            CTRF_TRY(invert_prior(s, feature, error));
+        }
         ctrf_topics_derive_prior(s->topics, feature);
         CTRF_TRY(ctrf_pool_report(&s->fit->pool, error));
     }

@@ -3,7 +3,7 @@
  * that holds nothing out then has the model's weights. */
 #include "base/random.h"
 #include "fit/calibrate.h"
-#include "fit/design.h"
+#include "fit/update.h"
 
 #include <math.h>
 
@@ -28,8 +28,14 @@ typedef struct {
 } ladder;
 
 /* Enough folds to hold out a steady sample, each at most a fifth of the documents. Topics that have
- * seen the responses leave only EM's own held-out documents fit to judge by. */
+ * seen the responses leave only EM's own held-out documents fit to judge by. An update holds
+ * all new documents out of one fold, which thus scores the weights that it started with. */
 static void plan_folds(const ctrf_fit *fit, ctrf_design *design) {
+    if (fit->base || (ctrf_fit_is_steered(fit) && fit->all_documents >= CTRF_FEWEST_TO_HOLD_OUT)) {
+        design->fold_count = 1;
+        design->folds[0].end = fit->base ? fit->documents : fit->held_out;
+        return;
+    }
     size_t labelled = CTRF_CLAMP(fit->labelled / CTRF_MOST_FOLDS, 1, MOST_IN_FOLD);
     double share = (double)labelled / (double)fit->labelled;
     design->fold_count = CTRF_MIN(ctrf_task_count(WANTED_HELD_OUT, labelled), CTRF_MOST_FOLDS);
@@ -39,11 +45,6 @@ static void plan_folds(const ctrf_fit *fit, ctrf_design *design) {
         size_t end = (size_t)ceil((double)(f + 1) * share * (double)fit->documents);
         design->folds[f].first = f ? design->folds[f - 1].end : 0;
         design->folds[f].end = CTRF_MIN(end, fit->documents);
-    }
-    if (ctrf_fit_is_steered(fit) && fit->all_documents >= CTRF_FEWEST_TO_HOLD_OUT) {
-        memset(design->folds, 0, sizeof design->folds);
-        design->fold_count = 1;
-        design->folds[0].end = fit->held_out;
     }
 }
 
@@ -125,7 +126,7 @@ static ctrf_status_t solve_task(void *context, size_t problem, size_t worker, ct
             ctrf_row row = ctrf_design_row(&l->design, fold, &chunk, d);
             ctrf_goal goal =
                 ctrf_fit_goal(fit, d, problem % l->outputs, fit->model->readout.bounded);
-            ctrf_dual_step(&row, goal, l->cost, fit->cluster.size, fold->variances.at, weights,
+            ctrf_dual_step(&row, goal, l->cost, fit->cluster.size, ctrf_fold_freedom(fold), weights,
                            &alphas[d]);
         }
     }
@@ -192,15 +193,12 @@ static double first_cost(const ctrf_fit *fit) {
 static double inherited_penalty(const ctrf_fit *fit, double *chosen_for) {
     const ctrf_model_t *start = fit->options->start;
     if (!start || start->readout.task != fit->model->readout.task ||
-        ctrf_figures_find(&start->figures, "maxmargin", -1) != fit->margin)
+        ctrf_figures_find(&start->figures, "maxmargin", -1) != fit->margin ||
+        ctrf_changed_setting(fit))
         return 0;
-    for (size_t row = 0; row < CTRF_OPTION_COUNT; row++)
-        if (ctrf_option_table[row].kept && strcmp(start->pipeline.options->given[row],
-                                                  fit->model->pipeline.options->given[row]) != 0)
-            return 0;
     double documents = ctrf_figures_find(&start->figures, "penalty_documents", -1);
     double penalty = ctrf_figures_find(&start->figures, "penalty", -1);
-    if (!(fabs(log(documents / *chosen_for)) < 0.4 && penalty > 1e-6))
+    if (!((fit->base || fabs(log(documents / *chosen_for)) < 0.4) && penalty > 1e-6))
         return 0;
     *chosen_for = documents;
     return penalty;
@@ -255,9 +253,9 @@ static ctrf_status_t choose_weights(ladder *l, ctrf_error_t *error) {
     ctrf_pool_stage(&fit->pool, "fitting the readout", 0.8, 0.8);
     if (penalty > 0) {
         l->cost = 1 / penalty;
-        CTRF_TRY(try_cost(l, given > 0 ? 6 : 3, &loss, error));
+        CTRF_TRY(try_cost(l, given > 0 ? 6 : fit->base ? 2 : 3, &loss, error));
     }
-    if (given == 0 && !(fabs(loss - chosen_at) < 0.08 * chosen_at)) {
+    if (given == 0 && !fit->base && !(fabs(loss - chosen_at) < 0.08 * chosen_at)) {
         CTRF_TRY(climb(l, error));
         documents = (double)fit->labelled;
         chosen_at = l->best_loss;
@@ -276,7 +274,7 @@ static void keep_topic_weights(const ladder *l, size_t output) {
     const ctrf_topics *topics = &l->fit->model->topics;
     ctrf_readout *readout = &l->fit->model->readout;
     const float *solved = l->best_weights.at + output * design->columns;
-    const ctrf_calibration *calibration = &l->calibrations[output];
+    const ctrf_output *scale = &readout->outputs.at[output];
     size_t count = topics->count, praise = readout->feature_rows;
     double constant = solved[design->constant];
     for (size_t k = 0; k < count; k++)
@@ -287,10 +285,10 @@ static void keep_topic_weights(const ladder *l, size_t output) {
             shared =
                 solved[ctrf_topic_column(design, praise, count)] +
                 (row == praise ? 1.0 : -1.0) * solved[ctrf_topic_column(design, praise + 1, count)];
-        double shift = row ? 0 : calibration->shift - readout->outputs.at[output].intercept;
+        double shift = row ? 0 : scale->shift - scale->intercept;
         for (size_t k = 0; k < count; k++)
             readout->topic_weights.at[(output * readout->rows + row) * count + k] =
-                (float)(calibration->slope * (solved[ctrf_topic_column(design, row, k)] + shared) +
+                (float)(scale->slope * (solved[ctrf_topic_column(design, row, k)] + shared) +
                         shift);
     }
 }
@@ -302,6 +300,7 @@ static void keep_terms(const ladder *l) {
     size_t first_pair = ctrf_first_pair_term(&readout->terms);
     for (size_t term = 1; term < design->terms; term++) {
         float *row = readout->term_rows.at + term * readout->term_width;
+        readout->term_documents.at[term] += design->term_documents.at[term];
         if (ctrf_readout_has_polarity(readout))
             row[CTRF_TERM_POLARITY] = ctrf_term_polarity(design, &design->folds[design->fold_count],
                                                          term, (ctrf_witness){0, 0, 0}, 0);
@@ -309,9 +308,11 @@ static void keep_terms(const ladder *l) {
             row[CTRF_TERM_SCALE] = sqrtf(variances[term]);
         for (size_t output = 0; output + CTRF_TERM_WEIGHTS < readout->term_width; output++) {
             const float *solved = l->best_weights.at + output * design->columns;
-            float family = term < first_pair ? solved[ctrf_family_column(design, term)] : 0;
+            float family = term < first_pair && design->families.size
+                               ? solved[ctrf_family_column(design, term)]
+                               : 0;
             row[CTRF_TERM_WEIGHTS + output] =
-                (float)(l->calibrations[output].slope * (solved[term] + family));
+                (float)(readout->outputs.at[output].slope * (solved[term] + family));
         }
     }
 }
@@ -321,10 +322,10 @@ static ctrf_status_t keep_best(ladder *l, ctrf_error_t *error) {
     ctrf_readout *readout = &model->readout;
     ctrf_trial trial = as_trial(l, &l->best_trial);
     ctrf_calibrate(l->fit, trial, l->calibrations);
-    CTRF_TRY(ctrf_calibrate_intervals(l->fit, trial, l->calibrations, error));
+    if (!l->fit->base)
+        CTRF_TRY(ctrf_calibrate_intervals(l->fit, trial, error));
     CTRF_TRY(CTRF_RESIZE(readout->topic_weights, l->outputs * readout->rows * model->topics.count,
                          error));
-    CTRF_TRY(CTRF_ZEROED(readout->term_rows, l->design.terms * readout->term_width, error));
     for (size_t output = 0; output < l->outputs; output++)
         keep_topic_weights(l, output);
     keep_terms(l);
@@ -337,7 +338,7 @@ static ctrf_status_t keep_best(ladder *l, ctrf_error_t *error) {
         CTRF_TRY(ctrf_figures_add(
             &model->figures, classes ? "heldout_accuracy" : "heldout_r2", classes ? -1 : (int32_t)i,
             trial.count < FEWEST_TO_SCORE ? NAN : calibration->figure, error));
-        if (!(calibration->figure > calibration->doubt))
+        if (!l->fit->base && !(calibration->figure > calibration->doubt))
             CTRF_TRY(ctrf_fit_warn(l->fit, error,
                                    "The fit has learned nothing about '%.100s': on held-out "
                                    "documents it does no better than chance.",
@@ -346,10 +347,29 @@ static ctrf_status_t keep_best(ladder *l, ctrf_error_t *error) {
     return CTRF_OK;
 }
 
+static ctrf_status_t pad_with_zeros(ctrf_floats *values, size_t size, ctrf_error_t *error) {
+    size_t filled = values->size;
+    CTRF_TRY(CTRF_RESIZE(*values, size, error));
+    memset(values->at + filled, 0, (size - filled) * sizeof(float));
+    return CTRF_OK;
+}
+
+/* Leaves a row for each term: an inherited one, or zeros. */
+static ctrf_status_t choose_terms(ctrf_fit *fit, ctrf_error_t *error) {
+    ctrf_readout *readout = &fit->model->readout;
+    if (fit->base)
+        CTRF_TRY(ctrf_inherit_terms(fit, error));
+    if (ctrf_readout_has_word_weights(readout) && fit->settings->max_bigrams)
+        CTRF_TRY(ctrf_fit_pairs(fit, error));
+    size_t terms = ctrf_term_count(&readout->terms);
+    CTRF_TRY(pad_with_zeros(&readout->term_documents, terms, error));
+    return pad_with_zeros(&readout->term_rows, terms * readout->term_width, error);
+}
+
 static ctrf_status_t fit_readout(ladder *l, ctrf_error_t *error) {
     ctrf_fit *fit = l->fit;
-    if (ctrf_readout_has_word_weights(&fit->model->readout) && fit->settings->max_bigrams)
-        CTRF_TRY(ctrf_fit_pairs(fit, error));
+    if (fit->model->readout.term_width)
+        CTRF_TRY(choose_terms(fit, error));
     if (l->outputs * fit->model->readout.rows * fit->model->topics.count > CTRF_MAX_MODEL_CELLS)
         return CTRF_FAIL(error, CTRF_ERROR_LIMIT,
                          "outputs times features times topics pass the limit of %d",
@@ -359,7 +379,7 @@ static ctrf_status_t fit_readout(ladder *l, ctrf_error_t *error) {
     l->problems = (l->design.fold_count + 1) * l->outputs;
     CTRF_TRY(CTRF_NEW(l->calibrations, l->outputs, error));
     CTRF_TRY(CTRF_RESIZE(l->order, l->design.topic_cells.size, error));
-    if (ctrf_readout_has_word_weights(&fit->model->readout))
+    if (ctrf_readout_has_word_weights(&fit->model->readout) && !fit->base)
         CTRF_TRY(scale_prior_means(l, error));
     CTRF_TRY(choose_weights(l, error));
     return keep_best(l, error);

@@ -58,8 +58,11 @@ static ctrf_status_t average_effects(averaging *job, ctrf_error_t *error) {
             job->sums[i] += job->sums[2 * task * job->width + i];
     job->sums[job->width] = (double)job->documents;
     CTRF_TRY(CTRF_CLUSTER_SUM(&fit->cluster, job->sums, job->width + 1, error));
+    double kept = (double)fit->earlier / (double)(fit->earlier + fit->all_documents);
     for (size_t i = 0; i < job->width; i++)
-        fit->model->effects.at[i] = (float)(job->sums[i] / fmax(job->sums[job->width], 1));
+        fit->model->effects.at[i] =
+            (float)((1 - kept) * job->sums[i] / fmax(job->sums[job->width], 1) +
+                    (fit->base ? kept * fit->base->effects.at[i] : 0));
     return CTRF_OK;
 }
 
@@ -102,8 +105,9 @@ static ctrf_status_t tell_documents_apart(ctrf_fit *fit, bool *told, ctrf_error_
 
 ctrf_status_t ctrf_fit_review(ctrf_fit *fit, ctrf_error_t *error) {
     const ctrf_topics *topics = &fit->model->topics;
-    bool told;
-    CTRF_TRY(tell_documents_apart(fit, &told, error));
+    bool told = true;
+    if (!fit->base)
+        CTRF_TRY(tell_documents_apart(fit, &told, error));
     size_t lost = told ? count_lost_topics(topics) : topics->count;
     if (topics->count > 1 && 2 * lost >= topics->count)
         CTRF_TRY(ctrf_fit_warn(
@@ -113,6 +117,11 @@ ctrf_status_t ctrf_fit_review(ctrf_fit *fit, ctrf_error_t *error) {
             lost, topics->count));
     if (!fit->responses)
         return CTRF_OK;
+    double fully_fitted = ctrf_figures_find(&fit->model->figures, "full_fit_documents", -1);
+    if ((double)(fit->earlier + fit->all_documents) > 2 * fully_fitted)
+        CTRF_TRY(ctrf_fit_warn(fit, error,
+                               "Updates have brought most of the model's documents. A fit on all "
+                               "of them together would predict better."));
     averaging job = {fit, ctrf_fit_share(fit, SAMPLE_DOCUMENTS),
                      ctrf_documents_per_task(fit->mean_tokens, topics->count),
                      fit->model->readout.outputs.size * topics->count, NULL};

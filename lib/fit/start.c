@@ -23,17 +23,23 @@ static void take_prior(ctrf_statistics *s, const ctrf_rule *rule, const ctrf_top
     }
 }
 
-/* Matches words and features by name. A new word starts in every topic alike. */
+/* Matches words and features by name. A new word starts in every topic alike; in an update only
+ * faintly, since one pass has to place it. */
 static void start_from_model(ctrf_statistics *s, const ctrf_model_t *start) {
     const ctrf_vocabulary *vocabulary = &s->fit->model->vocabulary;
     const ctrf_topics *old = &start->topics;
     size_t count = old->count;
+    /* The probabilities hold pseudo-counts, which would pile up from one start to the next. */
+    double smoothing = ctrf_model_settings(start)->smoothing * (double)count;
+    double words = ctrf_vocabulary_total(&start->vocabulary);
+    double smoothed = words + smoothing * (double)old->words;
     for (size_t word = 0; word < vocabulary->topic_words; word++) {
         size_t known = ctrf_strings_translate(&vocabulary->words, word, &start->vocabulary.words);
-        double frequency = vocabulary->frequencies.at[word];
         for (size_t k = 0; k < count; k++) {
-            double own = known < old->words ? s->words * old->probabilities.at[known * count + k]
-                                            : frequency;
+            double own = (s->fit->base ? 0.25 : 1) * vocabulary->frequencies.at[word];
+            if (known < old->words)
+                own = fmax(smoothed * old->probabilities.at[known * count + k] - smoothing, 0) *
+                      s->words / words;
             s->counts.at[word * count + k] =
                 (float)(s->topics->own_share * old->shares.at[k] * own);
         }

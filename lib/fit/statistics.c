@@ -33,8 +33,7 @@ ctrf_status_t ctrf_statistics_open(ctrf_statistics *s, ctrf_error_t *error) {
         s->rules.at[m].offset = size;
         size += 1 + 2 * count + (s->rules.at[m].correlated ? count * count : 0);
     }
-    for (size_t word = 0; word < topics->words; word++)
-        s->words += model->vocabulary.frequencies.at[word];
+    s->words = ctrf_vocabulary_total(&model->vocabulary);
     for (size_t i = 0; i < model->seeds.topics.size; i++) {
         uint32_t pair[2] = {
             ctrf_strings_translate(&model->seeds.words, i, &model->vocabulary.words),

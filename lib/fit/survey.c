@@ -1,5 +1,7 @@
 #include "fit/survey.h"
 
+#include "fit/update.h"
+
 #include <math.h>
 
 /* The tally is cut back to this many times max_words whenever it has twice as many. */
@@ -20,9 +22,15 @@ typedef struct {
     size_t first, count, number, each;
 } surveyor;
 
-static void free_ledger(ctrf_ledger *ledger) {
-    ctrf_strings_free(&ledger->names);
-    free(ledger->summaries.at);
+/* Leaves it empty. */
+static void free_survey(ctrf_survey *survey) {
+    ctrf_ledger *ledgers[] = {&survey->features, &survey->responses, &survey->labels};
+    for (size_t i = 0; i < CTRF_LENGTH(ledgers); i++) {
+        ctrf_strings_free(&ledgers[i]->names);
+        free(ledgers[i]->summaries.at);
+    }
+    ctrf_tally_free(&survey->words);
+    *survey = (ctrf_survey){.words.width = CTRF_WORD_COUNTERS};
 }
 
 static ctrf_status_t enter(ctrf_ledger *ledger, const char *name, uint32_t *entry,
@@ -122,7 +130,7 @@ static ctrf_status_t survey_response(surveyor *s, size_t response, ctrf_error_t 
         double value = ctrf_corpus_response(s->batch, response, s->first + i);
         CTRF_TRY(ctrf_in_document(
             ctrf_to_fitted_scale(s->fit->settings->log_response, name, &value, error),
-            s->number + i, error));
+            s->fit->skipped + s->number + i, error));
         if (!isnan(value))
             add_value(&s->survey.responses.summaries.at[entry], value, ticket_of(s, s->first + i));
     }
@@ -166,7 +174,7 @@ static ctrf_status_t count_task(void *context, size_t task, size_t worker, ctrf_
     for (size_t i = task * s->each; i < ctrf_task_end(task, s->count, s->each); i++) {
         CTRF_TRY(ctrf_in_document(
             ctrf_find_tokens(&s->fit->model->pipeline, s->batch, s->first + i, tokens, error),
-            s->number + i, error));
+            s->fit->skipped + s->number + i, error));
         CTRF_TRY(count_words(&s->counters[worker].tally, tokens, error));
     }
     return CTRF_OK;
@@ -226,13 +234,33 @@ static ctrf_status_t share_ledger(surveyor *s, ctrf_ledger *ledger, ctrf_error_t
     return CTRF_OK;
 }
 
+static ctrf_status_t count_documents(surveyor *s, const ctrf_corpus_t *corpus, size_t skipped,
+                                     ctrf_error_t *error) {
+    free_survey(&s->survey);
+    s->fit->documents = 0;
+    s->fit->skipped = skipped;
+    CTRF_TRY(ctrf_fit_pass(s->fit, corpus, visit, s, error));
+    return collect_counts(s, error);
+}
+
+static ctrf_status_t share_digest(surveyor *s, ctrf_error_t *error) {
+    ctrf_fit *fit = s->fit;
+    CTRF_TRY(
+        ctrf_cluster_gather(&fit->cluster, &fit->digest, sizeof fit->digest, &s->shared, error));
+    fit->model->digest = fit->base ? fit->base->digest : 0;
+    for (size_t rank = 0; rank < fit->cluster.size; rank++)
+        fit->model->digest += ((const uint64_t *)s->shared.at)[rank];
+    return CTRF_OK;
+}
+
 static ctrf_status_t survey(surveyor *s, const ctrf_corpus_t *corpus, ctrf_error_t *error) {
     ctrf_fit *fit = s->fit;
     CTRF_TRY(CTRF_NEW(s->counters, fit->pool.size, error));
     for (size_t worker = 0; worker < fit->pool.size; worker++)
         s->counters[worker].tally.width = CTRF_WORD_COUNTERS;
-    CTRF_TRY(ctrf_fit_pass(fit, corpus, visit, s, error));
-    CTRF_TRY(collect_counts(s, error));
+    CTRF_TRY(count_documents(s, corpus, ctrf_update_candidates(fit), error));
+    if (fit->skipped && !ctrf_update_follows(fit, &s->survey))
+        CTRF_TRY(count_documents(s, corpus, 0, error));
 
     double sizes[2] = {(double)fit->documents, 0};
     for (size_t word = 0; word < ctrf_strings_size(&s->survey.words.keys); word++)
@@ -247,20 +275,21 @@ static ctrf_status_t survey(surveyor *s, const ctrf_corpus_t *corpus, ctrf_error
     CTRF_TRY(share_ledger(s, &s->survey.features, error));
     CTRF_TRY(share_ledger(s, &s->survey.responses, error));
     CTRF_TRY(share_ledger(s, &s->survey.labels, error));
+    CTRF_TRY(ctrf_update_decide(fit, &s->survey, error));
+    CTRF_TRY(share_digest(s, error));
+    if (fit->base)
+        CTRF_TRY(ctrf_inherit_counts(fit, &s->survey.words, error));
     CTRF_TRY(ctrf_choose_features(fit, &s->survey, error));
     CTRF_TRY(ctrf_choose_outputs(fit, &s->survey, error));
     return ctrf_choose_words(fit, &s->survey.words, error);
 }
 
 ctrf_status_t ctrf_fit_survey(ctrf_fit *fit, const ctrf_corpus_t *corpus, ctrf_error_t *error) {
-    surveyor s = {.fit = fit, .survey.words.width = CTRF_WORD_COUNTERS};
+    surveyor s = {.fit = fit};
     ctrf_status_t status = survey(&s, corpus, error);
     for (size_t worker = 0; s.counters && worker < fit->pool.size; worker++)
         ctrf_tally_free(&s.counters[worker].tally);
-    ctrf_tally_free(&s.survey.words);
-    free_ledger(&s.survey.features);
-    free_ledger(&s.survey.responses);
-    free_ledger(&s.survey.labels);
+    free_survey(&s.survey);
     CTRF_FREE_ALL(s.counters, s.key.at, s.shared.at, s.entries.at);
     return status;
 }

@@ -9,6 +9,9 @@
 /* A word's counters: its occurrences, and those before punctuation or the end of a sentence. */
 enum { CTRF_OCCURRENCES, CTRF_CLOSINGS, CTRF_WORD_COUNTERS };
 
+/* The readout knows the words that occur this often. */
+enum { CTRF_READOUT_MIN_COUNT = 2 };
+
 /* A summary for each of some names. All zeros is empty. */
 typedef struct {
     ctrf_strings names;

@@ -1,13 +1,14 @@
 /* From the survey to the model's words. */
-#include "fit/survey.h"
+#include "fit/update.h"
 
-enum { FEWEST_TOPIC_WORDS = 100, READOUT_MIN_COUNT = 2 };
+enum { FEWEST_TOPIC_WORDS = 100 };
 
 typedef struct {
     const char *text;
     uint32_t length;
     bool lettered, lone, seed, for_topics;
-    uint64_t count, closings;
+    bool old_topic_word; /* of the model that is being updated */
+    uint64_t count, old_count, closings;
 } candidate;
 
 typedef struct {
@@ -32,6 +33,16 @@ static bool lists(const ctrf_strings *list, const candidate *word) {
     return ctrf_strings_find_padded(list, word->text, word->length) != CTRF_NONE;
 }
 
+static void recall(const ctrf_model_t *base, candidate *word) {
+    uint32_t known =
+        base ? ctrf_strings_find_padded(&base->vocabulary.words, word->text, word->length)
+             : CTRF_NONE;
+    if (known == CTRF_NONE)
+        return;
+    word->old_topic_word = known < base->vocabulary.topic_words;
+    word->old_count = ctrf_inherited_count(base, known);
+}
+
 static ctrf_status_t list_candidates(chooser *c, const ctrf_tally *tally, uint64_t least,
                                      ctrf_error_t *error) {
     c->words.size = 0;
@@ -44,7 +55,8 @@ static ctrf_status_t list_candidates(chooser *c, const ctrf_tally *tally, uint64
                           .closings = counters[CTRF_CLOSINGS]};
         word.length = (uint32_t)length;
         word.seed = lists(&c->fit->model->seeds.words, &word);
-        if (length && (word.count >= least || word.seed))
+        recall(c->fit->base, &word);
+        if (length && (word.count >= least || word.seed || word.old_topic_word))
             c->words.at[c->words.size++] = word;
     }
     qsort(c->words.at, c->words.size, sizeof *c->words.at, compare);
@@ -67,11 +79,12 @@ static ctrf_status_t find_letters(chooser *c, totals *total, ctrf_error_t *error
         CTRF_TRY(ctrf_tokens_append(&c->scratch, word->text, 0, word->length, true, false, error));
         word->lettered = c->scratch.list.at[0].flags & CTRF_TOKEN_WORD;
         word->lone = ctrf_prefix_length(word->text, word->length, 1) == word->length;
-        total->lone += word->lettered && word->lone ? (double)word->count : 0;
-        total->tokens += (double)word->count;
-        total->lettered += word->lettered ? (double)word->count : 0;
+        double count = (double)(word->count - CTRF_MIN(word->old_count, word->count));
+        total->lone += word->lettered && word->lone ? count : 0;
+        total->tokens += count;
+        total->lettered += word->lettered ? count : 0;
         total->closings += word->lettered ? (double)word->closings : 0;
-        total->listed += lists(&c->fit->model->pipeline.stop_words, word) ? (double)word->count : 0;
+        total->listed += lists(&c->fit->model->pipeline.stop_words, word) ? count : 0;
     }
     return CTRF_OK;
 }
@@ -81,7 +94,7 @@ static ctrf_status_t find_letters(chooser *c, totals *total, ctrf_error_t *error
  * catches a few content words, so it is kept for text that the stop list does not fit. */
 static bool is_over_frequent(const ctrf_fit *fit, const candidate *word, const totals *total) {
     double count = (double)word->count, share = count / total->tokens;
-    if (count < 30)
+    if (count < 30 || fit->base) /* in a few new documents, the news itself is everywhere */
         return false;
     if (count > 1.5 * (double)fit->all_documents && share > 0.004)
         return true;
@@ -89,7 +102,8 @@ static bool is_over_frequent(const ctrf_fit *fit, const candidate *word, const t
            (double)word->closings / count < 0.25 * total->closings / total->lettered;
 }
 
-/* Marks the words of the topics, and returns their number. */
+/* Marks the words of the topics, and returns their number. An update judges only the words that
+ * were too rare to be judged before. */
 static size_t mark_topic_words(chooser *c, const totals *total, uint64_t least, bool learn) {
     /* Where most tokens have no letter, they are codes or symbols, and all of them count. */
     bool codes = total->lettered < 0.4 * total->tokens;
@@ -98,8 +112,9 @@ static size_t mark_topic_words(chooser *c, const totals *total, uint64_t least, 
     size_t marked = 0;
     for (candidate *word = c->words.at; word < c->words.at + c->words.size; word++) {
         word->for_topics =
-            word->seed ||
-            (word->count >= least && ((word->lettered && (letters || !word->lone)) || codes) &&
+            word->seed || word->old_topic_word ||
+            (word->count >= least && word->old_count < least && word->count > word->old_count &&
+             ((word->lettered && (letters || !word->lone)) || codes) &&
              !lists(&c->fit->model->pipeline.stop_words, word) &&
              !(learn && !codes && is_over_frequent(c->fit, word, total)));
         marked += word->for_topics;
@@ -113,7 +128,7 @@ static ctrf_status_t choose_topic_words(chooser *c, const ctrf_tally *tally, ctr
     uint64_t least = settings->min_count;
     for (;; least /= 2) {
         totals total;
-        uint64_t listed = c->fit->model->readout.term_width ? READOUT_MIN_COUNT : least;
+        uint64_t listed = c->fit->model->readout.term_width ? CTRF_READOUT_MIN_COUNT : least;
         CTRF_TRY(list_candidates(c, tally, CTRF_MIN(least, listed), error));
         CTRF_TRY(find_letters(c, &total, error));
         size_t marked = mark_topic_words(c, &total, least, settings->learned_stop_words);
@@ -148,7 +163,7 @@ static ctrf_status_t add_stems(chooser *c, const ctrf_tally *tally, ctrf_error_t
             return error->status;
         *counters += *ctrf_tally_at(tally, id);
     }
-    CTRF_TRY(list_candidates(c, &c->stems, READOUT_MIN_COUNT, error));
+    CTRF_TRY(list_candidates(c, &c->stems, CTRF_READOUT_MIN_COUNT, error));
     return add_candidates(c, error);
 }
 

@@ -48,6 +48,8 @@ static bool sizes_agree(const ctrf_model_t *model) {
                (readout->task == CTRF_TASK_REGRESSION ? outputs * CTRF_INTERVAL_BINS : 0) &&
            readout->topic_weights.size == outputs * readout->rows * count &&
            readout->term_rows.size == ctrf_term_count(&readout->terms) * readout->term_width &&
+           readout->term_documents.size ==
+               (readout->term_width ? ctrf_term_count(&readout->terms) : 0) &&
            model->effects.size == outputs * count;
 }
 
@@ -99,8 +101,8 @@ static bool topics_are_sound(const ctrf_topics *topics) {
 }
 
 static bool output_is_sound(const ctrf_readout *readout, const ctrf_output *output) {
-    const double values[] = {output->mean, output->deviation, output->low, output->high,
-                             output->intercept};
+    const double values[] = {output->mean,      output->deviation, output->low,  output->high,
+                             output->intercept, output->slope,     output->shift};
     for (size_t i = 0; i < CTRF_LENGTH(values); i++)
         if (!(fabs(values[i]) <= LARGEST_RESPONSE))
             return false;
@@ -127,7 +129,8 @@ static bool readout_is_sound(const ctrf_readout *readout) {
             return false;
     float largest = (float)LARGEST_WEIGHT;
     return all_within(&readout->topic_weights, -largest, largest) &&
-           all_within(&readout->term_rows, -largest, largest);
+           all_within(&readout->term_rows, -largest, largest) &&
+           all_within(&readout->term_documents, 0, 1e15F);
 }
 
 static bool report_is_sound(const ctrf_model_t *model) {

@@ -23,7 +23,7 @@ static const header EXPECTED = {"\x89"
                                 "CTRF\r\n",
                                 FORMAT_VERSION, 0};
 
-_Static_assert(sizeof(ctrf_feature) == 12 && sizeof(ctrf_output) == 80 &&
+_Static_assert(sizeof(ctrf_feature) == 12 && sizeof(ctrf_output) == 96 &&
                    sizeof(ctrf_error_bin) == 808 && sizeof(ctrf_figure) == 40,
                "these are written as they are, so a change needs a new format version");
 
@@ -81,7 +81,9 @@ static void transfer_model(ctrf_archive *archive, ctrf_model_t *model) {
     CTRF_ARCHIVE_VECTOR(archive, model->readout.topic_weights);
     ctrf_archive_strings(archive, &model->readout.terms.pairs, CTRF_PAIR_BYTES);
     CTRF_ARCHIVE_VECTOR(archive, model->readout.term_rows);
+    CTRF_ARCHIVE_VECTOR(archive, model->readout.term_documents);
 
+    CTRF_ARCHIVE_VALUE(archive, model->digest);
     CTRF_ARCHIVE_VECTOR(archive, model->effects);
     CTRF_ARCHIVE_VECTOR(archive, model->figures.list);
     CTRF_ARCHIVE_VALUE(archive, model->stop_reason);

@@ -14,6 +14,7 @@ struct ctrf_model {
     ctrf_topics topics;
     ctrf_readout readout;
 
+    uint64_t digest;     /* of the training documents, by which an update knows them again */
     ctrf_floats effects; /* outputs by K */
     ctrf_figures_t figures;
     int32_t stop_reason;

@@ -9,6 +9,7 @@ void ctrf_readout_free(ctrf_readout *readout) {
     free(readout->topic_weights.at);
     ctrf_terms_free(&readout->terms);
     free(readout->term_rows.at);
+    free(readout->term_documents.at);
 }
 
 void ctrf_readout_shape(ctrf_readout *readout, const ctrf_settings *settings, size_t features) {
@@ -57,6 +58,12 @@ size_t ctrf_readout_commonest(const ctrf_readout *readout) {
     return commonest;
 }
 
+void ctrf_readout_range(const ctrf_readout *readout, size_t output, double ends[2]) {
+    const ctrf_output *scale = &readout->outputs.at[output];
+    ends[0] = readout->log_response ? log(scale->low) : scale->low;
+    ends[1] = readout->log_response ? log(scale->high) : scale->high;
+}
+
 void ctrf_link_basis(double score, double basis[CTRF_LINK_POINTS]) {
     double p = 1 / (1 + exp(-CTRF_CLAMP(score, -100, 100))), q = 1 - p;
     basis[0] = q * q * q * q;
@@ -74,9 +81,9 @@ double ctrf_readout_link(const ctrf_readout *readout, size_t output, double scor
     ctrf_link_basis(score, basis);
     for (size_t i = 0; i < CTRF_LINK_POINTS; i++)
         fitted += basis[i] * scale->link[i];
-    double low = readout->log_response ? log(scale->low) : scale->low;
-    double high = readout->log_response ? log(scale->high) : scale->high;
-    return CTRF_CLAMP(fitted, low, high);
+    double ends[2];
+    ctrf_readout_range(readout, output, ends);
+    return CTRF_CLAMP(fitted, ends[0], ends[1]);
 }
 
 double ctrf_readout_to_user(const ctrf_readout *readout, size_t output, double fitted) {

@@ -18,6 +18,7 @@ typedef struct {
     double mean, deviation; /* of the response on the fitted scale; or a class's share, and 0 */
     double low, high;       /* the response's range, on the user's scale */
     double intercept;
+    double slope, shift; /* a score is slope * the solver's score + shift */
     /* A bounded link is the Bernstein polynomial of logistic(score) with these rising points. */
     double link[CTRF_LINK_POINTS];
 } ctrf_output;
@@ -45,6 +46,7 @@ typedef struct {
     ctrf_terms terms;
     size_t term_width; /* 0 if the readout reads no terms */
     ctrf_floats term_rows;
+    ctrf_floats term_documents; /* how many training documents had each term */
 } ctrf_readout;
 
 void ctrf_readout_free(ctrf_readout *readout);
@@ -75,6 +77,9 @@ uint32_t ctrf_readout_class(const ctrf_readout *readout, const ctrf_corpus_t *co
 
 /* The class of most training documents. */
 size_t ctrf_readout_commonest(const ctrf_readout *readout);
+
+/* The ends of a response's range, on the fitted scale. */
+void ctrf_readout_range(const ctrf_readout *readout, size_t output, double ends[2]);
 
 /* The weights of a link's points at a score. */
 void ctrf_link_basis(double score, double basis[CTRF_LINK_POINTS]);

@@ -89,6 +89,18 @@ ctrf_status_t ctrf_read_keys(ctrf_reading *reading, const ctrf_terms *terms,
     return CTRF_OK;
 }
 
+uint64_t ctrf_renumber_pair(uint64_t key, const ctrf_ids *numbers) {
+    for (int shift = 0; shift <= 24; shift += 24) {
+        uint64_t word = ctrf_word_of((uint32_t)(key >> shift));
+        if (word >= numbers->size)
+            continue; /* an unknown word, or the edge of a sentence */
+        if (numbers->at[word] == CTRF_NONE)
+            return 0;
+        key ^= (word ^ numbers->at[word]) << shift;
+    }
+    return key;
+}
+
 static void set_emphases(float *restrict emphases, const ctrf_terms *terms,
                          const ctrf_record *record) {
     size_t count = record->count.tokens;

@@ -32,6 +32,10 @@ static inline size_t ctrf_term_count(const ctrf_terms *terms) {
     return ctrf_first_pair_term(terms) + ctrf_strings_size(&terms->pairs);
 }
 
+/* A pair's key with each word's number replaced by its entry in `numbers`; 0 if one is CTRF_NONE.
+ */
+uint64_t ctrf_renumber_pair(uint64_t key, const ctrf_ids *numbers);
+
 /* One distinct term of a document. */
 typedef struct {
     uint32_t term;

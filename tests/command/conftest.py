@@ -1,5 +1,13 @@
+import signal
+
 import pytest
 from command_support import ctrf, make_reviews, write_jsonl
+
+
+@pytest.fixture(autouse=True, scope="session")
+def interruptible():
+    """A shell's background job ignores Ctrl-C, and the commands that it starts would inherit that."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)

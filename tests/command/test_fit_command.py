@@ -208,3 +208,16 @@ def test_a_warm_start_can_turn_from_classes_to_a_rating(train, unseen):
     fitted(train, "--classes")
     ctrf("fit", train, "--from", "m.ctrf", "--response", "rating", "-o", "rated.ctrf")
     assert r2("rated.ctrf", unseen) > 0.8
+
+
+@pytest.mark.parametrize("stream", [[], ["--stream"]])
+def test_a_warm_start_adds_new_rows_by_the_old_method(reviews, train, stream):
+    fitted(train, "--method", "maxmargin")
+    new = make_reviews(30, seed=9)
+    for name, rows in ("alone", new), ("appended", reviews + new):
+        path = write_jsonl(f"{name}.jsonl", rows)
+        done = ctrf("fit", path, "--from", "m.ctrf", "-o", name, *stream)
+        assert "330 documents" in done.stderr and "30 are new" in done.stderr
+    assert Path("alone").read_bytes() == Path("appended").read_bytes()
+    again = "fit", "alone.jsonl", "--from", "m.ctrf", "-o", "other", "--method", "mle"
+    assert "other method" in refusal(*again)

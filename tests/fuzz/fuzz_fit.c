@@ -58,8 +58,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     ctrf_status_t status =
         (size % 2 ? ctrf_fit_mle : ctrf_fit_maxmargin)(corpus, options, &model, &error);
     INSIST(status <= CTRF_ERROR_INPUT, error.message);
-    if (model)
+    if (model) {
         score_soundly(model, corpus);
+        update_soundly(model, corpus);
+    }
     ctrf_model_free(model);
     ctrf_corpus_free(corpus);
     ctrf_options_free(options);

@@ -27,6 +27,7 @@ static void use(const ctrf_model_t *model) {
     ctrf_figures_t *figures;
     ctrf_evaluate(model, documents(), NULL, &figures, NULL);
     ctrf_figures_free(figures);
+    update_soundly(model, documents());
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

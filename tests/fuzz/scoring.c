@@ -21,3 +21,14 @@ const ctrf_result_t *score_soundly(const ctrf_model_t *model, const ctrf_corpus_
     INSIST(!flaw, flaw);
     return result;
 }
+
+void update_soundly(const ctrf_model_t *model, const ctrf_corpus_t *corpus) {
+    ctrf_options_t *options = options_with("warm_documents=new");
+    OK(ctrf_options_set_start, options, model);
+    bool margin = ctrf_figures_find(ctrf_model_figures(model), "maxmargin", -1) == 1;
+    ctrf_model_t *updated;
+    if ((margin ? ctrf_fit_maxmargin : ctrf_fit_mle)(corpus, options, &updated, NULL) == CTRF_OK)
+        score_soundly(updated, corpus);
+    ctrf_model_free(updated);
+    ctrf_options_free(options);
+}

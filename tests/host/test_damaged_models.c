@@ -125,6 +125,8 @@ static void impossible_contents_are_refused(void **state) {
     REFUSED_WITH(readout.bins.size, 1);
     REFUSED_WITH(readout.topic_weights.at[0], 3e38F);
     REFUSED_WITH(readout.term_rows.size, 3);
+    REFUSED_WITH(readout.term_documents.size, 3);
+    REFUSED_WITH(readout.outputs.at[0].slope, NAN);
     REFUSED_WITH(stop_reason, 7);
     REFUSED_WITH(warning.size, 0);
     REFUSED_WITH(warning.at[model->warning.size - 1], 'x');

@@ -168,17 +168,24 @@ static ctrf_status_t annotate(walk *w) {
     return CTRF_OK;
 }
 
-/* A warm start that saves a checkpoint after every round. */
-static ctrf_status_t refit(walk *w) {
-    if (!w->scenario->streamed)
-        return CTRF_OK;
+static ctrf_status_t fit_from_model(walk *w, const char *documents) {
     ctrf_model_t *model;
     CTRF_TRY(ctrf_options_set(w->options, "checkpoint", w->path, &w->error));
+    CTRF_TRY(ctrf_options_set(w->options, "warm_documents", documents, &w->error));
     CTRF_TRY(ctrf_options_set_start(w->options, w->model, &w->error));
     CTRF_TRY(fit_into(w, &model));
     ctrf_status_t status = absorb_model(w, model);
     ctrf_model_free(model);
     return status;
+}
+
+/* A warm start that saves a checkpoint after every round. */
+static ctrf_status_t refit(walk *w) {
+    return w->scenario->streamed ? fit_from_model(w, "auto") : CTRF_OK;
+}
+
+static ctrf_status_t update(walk *w) {
+    return w->scenario == scenarios ? fit_from_model(w, "new") : CTRF_OK;
 }
 
 const step steps[WALK_STEPS] = {
@@ -190,6 +197,7 @@ const step steps[WALK_STEPS] = {
     {"evaluate", evaluate, true},
     {"annotate", annotate, true},
     {"refit", refit, false},
+    {"update", update, false},
 };
 
 walk begin_walk(size_t scenario_number) {
@@ -199,6 +207,7 @@ walk begin_walk(size_t scenario_number) {
               .room = zeroed(ROOM, 1)};
     /* Given now, so that giving it again in a step leaves the number of blocks as it is. */
     OK(ctrf_options_set, w.options, "checkpoint", "");
+    OK(ctrf_options_set, w.options, "warm_documents", "auto");
     OK(ctrf_options_set, w.options, "checkpoint_seconds", "0");
     (void)snprintf(w.path, sizeof w.path, "walk-%u.ctrf", serial++);
     return w;

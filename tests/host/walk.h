@@ -38,7 +38,7 @@ typedef struct {
     bool reports_progress;
 } step;
 
-enum { WALK_STEPS = 8 };
+enum { WALK_STEPS = 9 };
 extern const step steps[WALK_STEPS];
 
 walk begin_walk(size_t scenario_number);

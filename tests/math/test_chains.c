@@ -174,13 +174,16 @@ static double ascend(problem *p) {
 
 static void inference_reaches_a_maximum(void **state) {
     (void)state;
-    for (size_t i = 0; tested_kernel(i); i++) {
-        problem *p = random_problem(i, 5, "8769", i % 2 ? ALL_FEATURES : ONLY_FLAGS);
-        double start = solve(p, tested_kernel(i), 1), early = solve(p, tested_kernel(i), 4);
-        double late = solve(p, tested_kernel(i), 100);
-        assert_between(early, start + 0.1, late + 1e-4);
-        assert_between(ascend(p), late - 1e-3, late + 0.3);
-        free(p);
+    for (size_t seed = 0; seed < 4; seed++) {
+        for (size_t i = 0; tested_kernel(i); i++) {
+            problem *p = random_problem(seed, 5, "8769", seed % 2 ? ALL_FEATURES : ONLY_FLAGS);
+            double start = solve(p, tested_kernel(i), 1), early = solve(p, tested_kernel(i), 4);
+            double late = solve(p, tested_kernel(i), 100);
+            assert_between(early, start + 0.1, late + 1e-4);
+            /* The solver stops when a step promises little, and so leaves a little. */
+            assert_between(ascend(p), late - 1e-3, late + 0.05 * (late - start));
+            free(p);
+        }
     }
 }
 

@@ -119,3 +119,31 @@ void assert_fit_fails(const ctrf_corpus_t *corpus, ctrf_options_t *options, ctrf
     assert_null(model);
     ctrf_options_free(options);
 }
+
+ctrf_options_t *starting_from(const ctrf_model_t *start, const char *settings) {
+    ctrf_options_t *options = options_with(settings);
+    OK(ctrf_options_set_start, options, start);
+    return options;
+}
+
+/* The topic of `model` whose words overlap most with those of `topic` in `old` must be that one. */
+static void assert_same_topic(const ctrf_model_t *old, const ctrf_model_t *model, size_t topic) {
+    size_t topics = ctrf_model_topic_count(old);
+    float *overlaps = zeroed(topics, sizeof *overlaps);
+    for (size_t w = 0; w < ctrf_model_word_count(old); w++) {
+        ptrdiff_t word = find_word(model, ctrf_model_word(old, w, NULL));
+        for (size_t k = 0; word >= 0 && k < topics; k++)
+            overlaps[k] += fminf(ctrf_model_word_probabilities(old)[w * topics + topic],
+                                 ctrf_model_word_probabilities(model)[(size_t)word * topics + k]);
+    }
+    assert_int_equal(largest_of(overlaps, topics), topic);
+    assert_at_least(overlaps[topic], 0.6);
+    free(overlaps);
+}
+
+void assert_same_numbers(const ctrf_model_t *old, const ctrf_model_t *model) {
+    assert_int_equal(ctrf_model_topic_count(model), ctrf_model_topic_count(old));
+    for (size_t k = 0; k < ctrf_model_topic_count(old); k++)
+        if (ctrf_model_topic_shares(old)[k] > 0.05)
+            assert_same_topic(old, model, k);
+}

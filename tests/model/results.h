@@ -40,4 +40,9 @@ void assert_same_document(const ctrf_model_t *model, const ctrf_result_t *one, s
 void assert_fit_fails(const ctrf_corpus_t *corpus, ctrf_options_t *options, ctrf_status_t status,
                       const char *part);
 
+ctrf_options_t *starting_from(const ctrf_model_t *start, const char *settings);
+
+/* Each topic of `old` has its number in `model`, unless it was all but empty. */
+void assert_same_numbers(const ctrf_model_t *old, const ctrf_model_t *model);
+
 #endif

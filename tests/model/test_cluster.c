@@ -100,6 +100,22 @@ static void ranks_pool_their_responses_and_features(void **state) {
     ctrf_model_free(model);
 }
 
+static void ranks_add_new_documents_to_a_model(void **state) {
+    (void)state;
+    rank ranks[2];
+    ctrf_model_t *old = fit_recipe(RECIPES, 600, PINNED_TOPICS);
+    deal(ranks, 2, (size_t[]){0, 0}, NULL, RECIPES, "");
+    for (size_t r = 0; r < 2; r++) {
+        OK(add_planted, ranks[r].corpus, 600 + 50 * r, 50, RECIPES->form);
+        OK(ctrf_options_set_start, ranks[r].options, old);
+    }
+    ctrf_model_t *model = agreed_model(ranks, 2);
+    assert_near(model_figure(model, "documents", -1), 700, 0);
+    assert_at_least(test_score(model, RECIPES->form), test_score(old, RECIPES->form) - 0.02);
+    ctrf_model_free(model);
+    ctrf_model_free(old);
+}
+
 /* Rank `culprit` must fail with `status`, and the others with `others`, all saying `cause`. */
 static void assert_all_stopped(const rank *ranks, size_t count, size_t culprit,
                                ctrf_status_t status, ctrf_status_t others, const char *cause) {
@@ -227,6 +243,7 @@ int main(void) {
         cmocka_unit_test(shards_may_be_cut_from_a_sorted_file),
         cmocka_unit_test(a_shard_may_be_empty_or_tiny),
         cmocka_unit_test(ranks_pool_their_responses_and_features),
+        cmocka_unit_test(ranks_add_new_documents_to_a_model),
         cmocka_unit_test(different_options_or_methods_are_refused),
         cmocka_unit_test(different_starting_models_are_refused),
         cmocka_unit_test(one_ranks_trouble_is_told_to_all),

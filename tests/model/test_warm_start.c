@@ -3,41 +3,13 @@
 
 #include <unistd.h>
 
-static ctrf_options_t *starting_from(const ctrf_model_t *start, const char *settings) {
-    ctrf_options_t *options = options_with(settings);
-    OK(ctrf_options_set_start, options, start);
-    return options;
-}
-
-/* The topic of `model` whose words overlap most with those of `topic` in `old` must be that one. */
-static void assert_same_topic(const ctrf_model_t *old, const ctrf_model_t *model, size_t topic) {
-    size_t topics = ctrf_model_topic_count(old);
-    float *overlaps = zeroed(topics, sizeof *overlaps);
-    for (size_t w = 0; w < ctrf_model_word_count(old); w++) {
-        ptrdiff_t word = find_word(model, ctrf_model_word(old, w, NULL));
-        for (size_t k = 0; word >= 0 && k < topics; k++)
-            overlaps[k] += fminf(ctrf_model_word_probabilities(old)[w * topics + topic],
-                                 ctrf_model_word_probabilities(model)[(size_t)word * topics + k]);
-    }
-    assert_int_equal(largest_of(overlaps, topics), topic);
-    assert_at_least(overlaps[topic], 0.6);
-    free(overlaps);
-}
-
-/* A topic that was all but empty has no meaning to keep. */
-static void assert_same_numbers(const ctrf_model_t *old, const ctrf_model_t *model) {
-    assert_int_equal(ctrf_model_topic_count(model), ctrf_model_topic_count(old));
-    for (size_t k = 0; k < ctrf_model_topic_count(old); k++)
-        if (ctrf_model_topic_shares(old)[k] > 0.05)
-            assert_same_topic(old, model, k);
-}
-
 static void topics_keep_their_numbers_whatever_the_seed(void **state) {
     (void)state;
     for (const recipe *how = RECIPES; how < RECIPES + RECIPE_COUNT; how++) {
         ctrf_model_t *old = fit_recipe(how, 400, "topics=5 tolerance=0.0001");
         ctrf_corpus_t *more = planted_corpus(0, 440, how->form);
-        ctrf_model_t *model = fit_by_options(how->method, more, starting_from(old, "seed=9"));
+        ctrf_model_t *model =
+            fit_by_options(how->method, more, starting_from(old, "seed=9 warm_documents=all"));
         assert_same_numbers(old, model);
         assert_string_equal(ctrf_model_option(model, "preset"), ctrf_model_option(old, "preset"));
         if (ctrf_model_output_count(old))

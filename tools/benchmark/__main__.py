@@ -11,7 +11,7 @@ PARTS = {
     "scaling": ["threads", "growth", "cliffs", "kernel"],
     "interfaces": ["small", "large"],
     "accuracy": ["default", "topics", "ablation", "paper", "bags"],
-    "scale": ["large", "million", "streamed", "ranks", "traffic", "warm"],
+    "scale": ["large", "million", "streamed", "ranks", "traffic", "warm", "updates"],
 }
 
 

@@ -105,7 +105,7 @@ def measure_million(shop: Workshop) -> list[Table]:
     path.unlink()
     method = (
         "The command on two threads. The files repeat the large set, so they measure time and "
-        "memory only: copies of held-out reviews are trained on, which spoils the tuning and R²."
+        "memory only."
     )
     return [_table("Ten times the reviews", fits, method)]
 
@@ -188,21 +188,43 @@ def _similarities(new: Model, old: Model) -> np.typing.NDArray[np.float32]:
 
 
 def measure_warm(shop: Workshop) -> list[Table]:
-    rows, today = shop.rows("hotel", "large"), shop.file("hotel", "large")
-    _fit(shop, shop.write("yesterday", rows[: len(rows) * 10 // 11]), name="old")
+    rows = shop.rows("hotel", "large")
+    known = len(rows) * 10 // 11
+    today, new = shop.write("today", rows), shop.write("new", rows[known:])
     fits = {
         "Cold": _fit(shop, today),
-        "Warm": _fit(shop, today, "--from", _model(shop, "old"), name="new"),
+        "The day before": _fit(shop, shop.write("yesterday", rows[:known]), name="old"),
     }
-    similar = _similarities(*(Model.load(_model(shop, name)) for name in ("new", "old")))
-    matches, own = similar.argmax(axis=1), similar.diagonal()
-    kept = int((matches == np.arange(len(matches))).sum())
+    starts: dict[str, tuple[Path, str]] = {
+        "Update, from the file with the new reviews appended": (today, "auto"),
+        "Update, from the new reviews alone": (new, "auto"),
+        "Full fit, from the old topics": (today, "all"),
+    }
+    old, likenesses = _model(shop, "old"), []
+    for name, (file, documents) in starts.items():
+        fits[name] = _fit(shop, file, "--from", old, "--set", f"warm_documents={documents}")
+        likenesses.append(_similarities(Model.load(_model(shop)), Model.load(old)))
+    similar = np.array(likenesses)
+    is_own = np.eye(similar.shape[1], dtype=bool)
+    kept = int((similar.argmax(axis=2) == np.arange(len(is_own))).all(axis=0).sum())
+    own, others = float(similar[:, is_own].min()), float(similar[:, ~is_own].max())
     method = (
-        f"{kept} of {len(matches)} topics match their old number best. By the Bhattacharyya "
-        f"coefficient of their words, each is at least {own.min():.2f} like its old self, and at "
-        f"most {(similar - np.diag(own)).max():.2f} like another. The command on two threads fits "
-        "the large set, starting from a model of its first ten elevenths."
+        f"In all three, {kept} of {len(is_own)} topics match their old number best. By the "
+        f"Bhattacharyya coefficient of their words, each is at least {own:.2f} like its old self, "
+        f"and at most {others:.2f} like another. The command on two threads fits the large set, "
+        "starting from a model of its first ten elevenths."
     )
     table = _table("A warm start with 10% new reviews", fits, method)
-    table.figures |= {"best_matches": matches.tolist(), "similarity_to_old_self": own.tolist()}
+    table.figures |= {"topics_kept": kept, "least_similarity_to_old_self": own}
     return [table]
+
+
+def measure_updates(shop: Workshop) -> list[Table]:
+    rows, model = shop.rows("hotel", "large"), _model(shop)
+    step = len(rows) // 12
+    fits = {"A third of the reviews": _fit(shop, shop.write("first", rows[: 4 * step]))}
+    for first in range(4 * step, 12 * step, step):
+        last = _fit(shop, shop.write("next", rows[first : first + step]), "--from", model)
+    fits["After the last of eight updates with the rest"] = last
+    fits["All of them at once"] = _fit(shop, shop.file("hotel", "large"))
+    return [_table("Many updates", fits, "The command on two threads, on the large set.")]

@@ -50,6 +50,8 @@ static int check_paths(const fit_t *fit, ctrf_error_t *error) {
 static int load_starts(fit_t *fit, ctrf_error_t *error) {
     if (fit->arguments->model && load_model(fit->arguments->model, &fit->start, error))
         return -1;
+    if (!fit->arguments->method && !fit->arguments->unsupervised)
+        fit->maxmargin |= ctrf_figures_find(ctrf_model_figures(fit->start), "maxmargin", -1) == 1;
     if (fit->checkpoint && access(fit->checkpoint, F_OK) == 0) {
         if (load_model(fit->checkpoint, &fit->resumed, error))
             return FAIL(error, "--checkpoint: %s", error->message);

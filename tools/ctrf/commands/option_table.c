@@ -53,7 +53,8 @@ const option_t OPTION_TABLE[] = {
     {"polarity-lexicon", "FILE", PREPARING, KEY(SETTING_FILE, "polarity_lexicon"),
      "Your own lexicon, with a word and a signed number on each line."},
     {"from", "MODEL", FIT, FIELD(VALUE, model),
-     "Start from this model, and keep its topic numbers, columns and options."},
+     "Start from this model, and keep its topic numbers, columns, method and options. Give all the "
+     "documents, or the new ones alone."},
     {"model", "MODEL", ANNOTATE, FIELD(VALUE, model), "Annotate as this model does."},
     {"checkpoint", "PATH", FIT, KEY(SETTING, "checkpoint"),
      "Save progress here, and resume from it if it exists. It is removed after the fit."},

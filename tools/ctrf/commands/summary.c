@@ -120,10 +120,16 @@ void add_fit_summary(buffer_t *out, const ctrf_model_t *model) {
     buffer_format(out, "Fitted %zu topic%s of %zu word%s to %.0f documents.\n", topics,
                   plural(topics), words, plural(words),
                   ctrf_figures_find(figures, "documents", -1));
-    buffer_format(out, "Stopped after %.0f rounds, %s.\n", ctrf_figures_find(figures, "rounds", -1),
-                  ctrf_model_stop_reason(model) == CTRF_STOP_CONVERGED
-                      ? "when the score no longer improved"
-                      : "the most that max_rounds allows");
+    double added = ctrf_figures_find(figures, "added_documents", -1);
+    if (added > 0)
+        buffer_format(out, "Of those, %.0f are new, and the starting model knew the rest.\n",
+                      added);
+    else
+        buffer_format(out, "Stopped after %.0f rounds, %s.\n",
+                      ctrf_figures_find(figures, "rounds", -1),
+                      ctrf_model_stop_reason(model) == CTRF_STOP_CONVERGED
+                          ? "when the score no longer improved"
+                          : "the most that max_rounds allows");
     add_scores(out, model);
     add_ranked_topics(out, model);
 }

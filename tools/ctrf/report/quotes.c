@@ -2,9 +2,10 @@
 
 #include "report/reviews.h"
 
-/* The library ranks a batch's sentences; of its first few, those that read well as a quotation
- * compete with the best of earlier batches. */
-enum { CANDIDATES = 24, SHORTEST_QUOTE = 20, LONGEST_QUOTE = 240 };
+/* The library ranks a batch's sentences; of its first, those that read well as a quotation
+ * compete with the best of earlier batches. Many are needed, since a stock phrase can take dozens
+ * of places. */
+enum { CANDIDATES = 200, SHORTEST_QUOTE = 20, LONGEST_QUOTE = 240 };
 
 /* Each topic has a list of typical sentences, and a praising and a damning one for each output. */
 struct quotes {
