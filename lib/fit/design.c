@@ -270,17 +270,20 @@ ctrf_status_t ctrf_design_build(ctrf_design *design, ctrf_error_t *error) {
     design->terms = readout->term_width ? ctrf_term_count(&readout->terms) : 0;
     design->constant = design->terms + 2 * families;
     design->columns = ctrf_topic_column(design, readout->rows, 0);
+    if (readout->term_width) {
+        ctrf_pool_stage(&fit->pool, "reading words", 0.6, 0.65);
+        CTRF_TRY(write_chunks((writing){design, &design->word_cells, write_word_cells}, error));
+        CTRF_TRY(ctrf_collect_evidence(design, error));
+    }
+    /* One by one, so that each fold can take the memory that the last one's evidence left. */
     for (ctrf_fold *fold = design->folds; fold <= design->folds + design->fold_count; fold++) {
         CTRF_TRY(CTRF_ZEROED(fold->variances, design->columns, error));
         CTRF_TRY(CTRF_ZEROED(fold->weights, readout->outputs.size * design->columns, error));
         CTRF_TRY(CTRF_ZEROED(fold->alphas, readout->outputs.size * fit->documents, error));
         CTRF_TRY(CTRF_ZEROED(fold->factors, fit->documents, error));
         CTRF_TRY(CTRF_ZEROED(fold->squares, fit->documents, error));
-    }
-    if (readout->term_width) {
-        ctrf_pool_stage(&fit->pool, "reading words", 0.6, 0.65);
-        CTRF_TRY(write_chunks((writing){design, &design->word_cells, write_word_cells}, error));
-        CTRF_TRY(ctrf_weigh_evidence(design, error));
+        if (ctrf_readout_has_word_weights(readout))
+            CTRF_TRY(ctrf_weigh_evidence(design, fold, error));
     }
     ctrf_pool_stage(&fit->pool, "reading topics", 0.65, 0.8);
     CTRF_TRY(write_chunks((writing){design, &design->topic_cells, write_topic_cells}, error));

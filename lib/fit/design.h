@@ -82,9 +82,12 @@ static inline ctrf_cells ctrf_chunk_cells(const ctrf_chunk *chunk, const uint32_
 ctrf_row ctrf_design_row(const ctrf_design *design, const ctrf_fold *fold, const ctrf_chunk *chunk,
                          size_t document);
 
-/* From fit/evidence.c: sets each fold's variances of terms and families from the word cells, and
- * their prior means up to a factor. */
-ctrf_status_t ctrf_weigh_evidence(ctrf_design *design, ctrf_error_t *error);
+/* From fit/evidence.c: fills each fold's evidence from the word cells. */
+ctrf_status_t ctrf_collect_evidence(ctrf_design *design, ctrf_error_t *error);
+
+/* Turns a fold's evidence into the variances of terms and families, and their prior means up to a
+ * factor. */
+ctrf_status_t ctrf_weigh_evidence(const ctrf_design *design, ctrf_fold *fold, ctrf_error_t *error);
 
 /* How a document's amounts and targets count as evidence. */
 typedef struct {

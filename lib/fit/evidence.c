@@ -121,12 +121,12 @@ static float rarity_of(const ctrf_design *design, size_t column, const float *ro
 
 enum { COLUMNS_PER_TASK = 4096 };
 
-/* Leaves in each fold the evidence of all documents but its own, and the variances that follow. */
-static ctrf_status_t weigh_task(void *context, size_t task, size_t worker, ctrf_error_t *error) {
+/* Leaves in the last fold the evidence of all documents, and in each other that of all but its own.
+ */
+static ctrf_status_t combine_task(void *context, size_t task, size_t worker, ctrf_error_t *error) {
     (void)worker;
     (void)error;
     ctrf_design *design = context;
-    const ctrf_readout *readout = &design->fit->model->readout;
     size_t width = width_of(design), first = task * COLUMNS_PER_TASK;
     size_t end = ctrf_task_end(task, design->constant, COLUMNS_PER_TASK);
     float *all = design->folds[design->fold_count].evidence.at;
@@ -136,27 +136,12 @@ static ctrf_status_t weigh_task(void *context, size_t task, size_t worker, ctrf_
     for (size_t f = 0; f < design->fold_count; f++)
         for (size_t i = first * width; i < end * width; i++)
             design->folds[f].evidence.at[i] = all[i] - design->folds[f].evidence.at[i];
-
     for (size_t term = first; term < CTRF_MIN(end, design->terms); term++)
         design->term_documents.at[term] = all[term * width + DOCUMENTS];
-
-    bool weights = ctrf_readout_has_word_weights(readout);
-    for (size_t f = 0; f <= design->fold_count; f++) {
-        ctrf_fold *fold = &design->folds[f];
-        for (size_t column = first; column < end; column++) {
-            const float *row = fold->evidence.at + column * width;
-            float deviation =
-                weights ? rarity_of(design, column, row) * deviation_of(readout, row) : 1;
-            fold->variances.at[column] = deviation * deviation;
-            for (size_t output = 0; weights && output < readout->outputs.size; output++)
-                fold->weights.at[output * design->columns + column] =
-                    deviation * lean_of(readout, row, output);
-        }
-    }
     return CTRF_OK;
 }
 
-ctrf_status_t ctrf_weigh_evidence(ctrf_design *design, ctrf_error_t *error) {
+ctrf_status_t ctrf_collect_evidence(ctrf_design *design, ctrf_error_t *error) {
     ctrf_fit *fit = design->fit;
     size_t folds = design->fold_count + 1, size = design->constant * width_of(design);
     for (size_t seen = 0; seen < CTRF_LENGTH(design->rarities); seen++)
@@ -168,20 +153,46 @@ ctrf_status_t ctrf_weigh_evidence(ctrf_design *design, ctrf_error_t *error) {
         CTRF_TRY(ctrf_pool_run(&fit->pool, folds, collect_task, &p, error));
     for (size_t f = 0; f < folds; f++)
         CTRF_TRY(CTRF_CLUSTER_SUM(&fit->cluster, design->folds[f].evidence.at, size, error));
-    CTRF_TRY(ctrf_pool_run(&fit->pool, ctrf_task_count(design->constant, COLUMNS_PER_TASK),
-                           weigh_task, design, error));
-    for (size_t f = 0; f < folds && !ctrf_readout_has_polarity(&fit->model->readout); f++) {
-        free(design->folds[f].evidence.at);
-        design->folds[f].evidence = (ctrf_floats){0};
+    return ctrf_pool_run(&fit->pool, ctrf_task_count(design->constant, COLUMNS_PER_TASK),
+                         combine_task, design, error);
+}
+
+typedef struct {
+    const ctrf_design *design;
+    ctrf_fold *fold;
+} weighing;
+
+static ctrf_status_t weigh_task(void *context, size_t task, size_t worker, ctrf_error_t *error) {
+    (void)worker;
+    (void)error;
+    const ctrf_design *design = ((weighing *)context)->design;
+    ctrf_fold *fold = ((weighing *)context)->fold;
+    const ctrf_readout *readout = &design->fit->model->readout;
+    size_t end = ctrf_task_end(task, design->constant, COLUMNS_PER_TASK);
+    for (size_t column = task * COLUMNS_PER_TASK; column < end; column++) {
+        const float *row = fold->evidence.at + column * width_of(design);
+        float deviation = rarity_of(design, column, row) * deviation_of(readout, row);
+        fold->variances.at[column] = deviation * deviation;
+        for (size_t output = 0; output < readout->outputs.size; output++)
+            fold->weights.at[output * design->columns + column] =
+                deviation * lean_of(readout, row, output);
     }
+    return CTRF_OK;
+}
+
+ctrf_status_t ctrf_weigh_evidence(const ctrf_design *design, ctrf_fold *fold, ctrf_error_t *error) {
+    CTRF_TRY(ctrf_pool_run(&design->fit->pool, ctrf_task_count(design->constant, COLUMNS_PER_TASK),
+                           weigh_task, &(weighing){design, fold}, error));
+    free(fold->evidence.at);
+    fold->evidence = (ctrf_floats){0};
     return CTRF_OK;
 }
 
 float ctrf_term_polarity(const ctrf_design *design, const ctrf_fold *fold, size_t term,
                          ctrf_witness witness, float amount) {
-    float inherited = design->fit->model->readout.term_rows.at[term];
-    if (inherited != 0)
-        return inherited;
+    const ctrf_floats *inherited = &design->fit->model->readout.term_rows;
+    if (design->fit->base && inherited->at[term] != 0)
+        return inherited->at[term];
     size_t width = width_of(design);
     const float *row = fold->evidence.at + term * width;
     float tone = row[TARGETS];

@@ -326,6 +326,7 @@ static ctrf_status_t keep_best(ladder *l, ctrf_error_t *error) {
         CTRF_TRY(ctrf_calibrate_intervals(l->fit, trial, error));
     CTRF_TRY(CTRF_RESIZE(readout->topic_weights, l->outputs * readout->rows * model->topics.count,
                          error));
+    CTRF_TRY(ctrf_readout_pad_terms(readout, error));
     for (size_t output = 0; output < l->outputs; output++)
         keep_topic_weights(l, output);
     keep_terms(l);
@@ -347,29 +348,14 @@ static ctrf_status_t keep_best(ladder *l, ctrf_error_t *error) {
     return CTRF_OK;
 }
 
-static ctrf_status_t pad_with_zeros(ctrf_floats *values, size_t size, ctrf_error_t *error) {
-    size_t filled = values->size;
-    CTRF_TRY(CTRF_RESIZE(*values, size, error));
-    memset(values->at + filled, 0, (size - filled) * sizeof(float));
-    return CTRF_OK;
-}
-
-/* Leaves a row for each term: an inherited one, or zeros. */
-static ctrf_status_t choose_terms(ctrf_fit *fit, ctrf_error_t *error) {
-    ctrf_readout *readout = &fit->model->readout;
-    if (fit->base)
-        CTRF_TRY(ctrf_inherit_terms(fit, error));
-    if (ctrf_readout_has_word_weights(readout) && fit->settings->max_bigrams)
-        CTRF_TRY(ctrf_fit_pairs(fit, error));
-    size_t terms = ctrf_term_count(&readout->terms);
-    CTRF_TRY(pad_with_zeros(&readout->term_documents, terms, error));
-    return pad_with_zeros(&readout->term_rows, terms * readout->term_width, error);
-}
-
 static ctrf_status_t fit_readout(ladder *l, ctrf_error_t *error) {
     ctrf_fit *fit = l->fit;
-    if (fit->model->readout.term_width)
-        CTRF_TRY(choose_terms(fit, error));
+    if (fit->base && fit->model->readout.term_width)
+        CTRF_TRY(ctrf_inherit_terms(fit, error));
+    if (ctrf_readout_has_word_weights(&fit->model->readout) && fit->settings->max_bigrams)
+        CTRF_TRY(ctrf_fit_pairs(fit, error));
+    if (fit->base)
+        CTRF_TRY(ctrf_readout_pad_terms(&fit->model->readout, error));
     if (l->outputs * fit->model->readout.rows * fit->model->topics.count > CTRF_MAX_MODEL_CELLS)
         return CTRF_FAIL(error, CTRF_ERROR_LIMIT,
                          "outputs times features times topics pass the limit of %d",

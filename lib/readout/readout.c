@@ -23,6 +23,20 @@ void ctrf_readout_shape(ctrf_readout *readout, const ctrf_settings *settings, si
     readout->term_width = weights ? CTRF_TERM_WEIGHTS + readout->outputs.size : polarity;
 }
 
+static ctrf_status_t pad_with_zeros(ctrf_floats *values, size_t size, ctrf_error_t *error) {
+    size_t filled = values->size;
+    CTRF_TRY(CTRF_RESIZE(*values, size, error));
+    for (size_t i = filled; i < size; i++)
+        values->at[i] = 0;
+    return CTRF_OK;
+}
+
+ctrf_status_t ctrf_readout_pad_terms(ctrf_readout *readout, ctrf_error_t *error) {
+    size_t terms = readout->term_width ? ctrf_term_count(&readout->terms) : 0;
+    CTRF_TRY(pad_with_zeros(&readout->term_documents, terms, error));
+    return pad_with_zeros(&readout->term_rows, terms * readout->term_width, error);
+}
+
 ctrf_status_t ctrf_to_fitted_scale(bool log_response, const char *name, double *value,
                                    ctrf_error_t *error) {
     if (log_response && *value <= 0)

@@ -54,6 +54,9 @@ void ctrf_readout_free(ctrf_readout *readout);
 /* Sets what follows from the task, the outputs and the settings. */
 void ctrf_readout_shape(ctrf_readout *readout, const ctrf_settings *settings, size_t features);
 
+/* Gives zeros to the terms that have no row yet. */
+ctrf_status_t ctrf_readout_pad_terms(ctrf_readout *readout, ctrf_error_t *error);
+
 static inline bool ctrf_readout_has_polarity(const ctrf_readout *readout) {
     return readout->rows > readout->feature_rows;
 }

@@ -17,6 +17,7 @@ from .results import Table, duration, size, times
 from .ridge import ridge
 from .workshop import Cost, Workshop, log_ratings, read_rows, texts
 
+RUNS = 5
 RIDGE_PENALTY = 1.0  # larger than for the small set
 #: Open MPI's ranks then talk through shared memory, and to the launcher on loopback alone.
 LOCAL = "--mca pml ob1 --mca btl self,vader --mca oob_tcp_if_include lo --oversubscribe"
@@ -53,8 +54,14 @@ def _fit_words(shop: Workshop, train: Path, name: str, threads: int) -> list[obj
     ]
 
 
+def _typical(shop: Workshop, *words: object) -> Cost:
+    costs = sorted(shop.cost(*words) for _ in range(shop.scaled(RUNS, 1)))
+    return costs[len(costs) // 2]
+
+
 def _fit(shop: Workshop, train: Path, *flags: object, name: str = "scale") -> Figures:
-    return _scored(shop, shop.cost(shop.program(), *_fit_words(shop, train, name, 2), *flags), name)
+    words = _fit_words(shop, train, name, 2)
+    return _scored(shop, _typical(shop, shop.program(), *words, *flags), name)
 
 
 def _table(title: str, fits: dict[str, Figures], method: str) -> Table:
@@ -66,7 +73,9 @@ def _table(title: str, fits: dict[str, Figures], method: str) -> Table:
             row[1] += f" ({times(fit['seconds'] / first['seconds'])})"
             row[3] += f" ({fit['r2'] - first['r2']:+.4f})"
         rows.append(row)
-    return Table(title, COLUMNS, rows, f"{method} One run each.", dict(fits))
+    return Table(
+        title, COLUMNS, rows, f"{method} A command's time is the median of {RUNS} runs.", dict(fits)
+    )
 
 
 def _ridge(shop: Workshop) -> Figures:
@@ -144,7 +153,9 @@ def measure_ranks(shop: Workshop) -> list[Table]:
         for rank in range(ranks):
             shop.write(f"shard-{rank}", rows[rank::ranks])
         fit = _fit_words(shop, shop.scratch / "shard-{rank}.jsonl", "scale", 1)
-        fits[name] = _scored(shop, shop.cost(*launch, "-n", ranks, shop.program("ctrf-mpi"), *fit))
+        fits[name] = _scored(
+            shop, _typical(shop, *launch, "-n", ranks, shop.program("ctrf-mpi"), *fit)
+        )
     gain = fits["One rank"]["seconds"] / fits["Two ranks"]["seconds"]
     method = (
         f"Two ranks are {times(gain)} as fast. `mpirun ctrf-mpi fit` on the large set, on one "
@@ -224,7 +235,8 @@ def measure_updates(shop: Workshop) -> list[Table]:
     step = len(rows) // 12
     fits = {"A third of the reviews": _fit(shop, shop.write("first", rows[: 4 * step]))}
     for first in range(4 * step, 12 * step, step):
-        last = _fit(shop, shop.write("next", rows[first : first + step]), "--from", model)
+        before = model.rename(_model(shop, "old"))
+        last = _fit(shop, shop.write("next", rows[first : first + step]), "--from", before)
     fits["After the last of eight updates with the rest"] = last
     fits["All of them at once"] = _fit(shop, shop.file("hotel", "large"))
     return [_table("Many updates", fits, "The command on two threads, on the large set.")]
