@@ -12,6 +12,15 @@ static uint64_t of_name(const ctrf_strings *names, size_t id) {
     return XXH3_64bits(name, length);
 }
 
+/* Readers of one file differ in whether they keep the white space around a text. */
+static uint64_t of_text(const char *text, size_t length) {
+    while (length && (unsigned char)text[length - 1] <= ' ')
+        length--;
+    for (; length && (unsigned char)*text <= ' '; length--)
+        text++;
+    return XXH3_64bits(text, length);
+}
+
 /* Named parts are summed, since their order means nothing. */
 uint64_t ctrf_corpus_digest(const ctrf_corpus_t *corpus, size_t number) {
     const ctrf_document *document = &corpus->documents.at[number];
@@ -35,6 +44,6 @@ uint64_t ctrf_corpus_digest(const ctrf_corpus_t *corpus, size_t number) {
     }
     uint64_t parts[2] = {sum, 0};
     if (document->bytes)
-        parts[1] = XXH3_64bits(corpus->bytes.at + document->byte, document->bytes);
+        parts[1] = of_text(corpus->bytes.at + document->byte, document->bytes);
     return XXH3_64bits(parts, sizeof parts);
 }

@@ -22,13 +22,16 @@ typedef struct {
     size_t first, count, number, each;
 } surveyor;
 
+static void free_ledger(ctrf_ledger *ledger) {
+    ctrf_strings_free(&ledger->names);
+    free(ledger->summaries.at);
+}
+
 /* Leaves it empty. */
 static void free_survey(ctrf_survey *survey) {
-    ctrf_ledger *ledgers[] = {&survey->features, &survey->responses, &survey->labels};
-    for (size_t i = 0; i < CTRF_LENGTH(ledgers); i++) {
-        ctrf_strings_free(&ledgers[i]->names);
-        free(ledgers[i]->summaries.at);
-    }
+    free_ledger(&survey->features);
+    free_ledger(&survey->responses);
+    free_ledger(&survey->labels);
     ctrf_tally_free(&survey->words);
     *survey = (ctrf_survey){.words.width = CTRF_WORD_COUNTERS};
 }
