@@ -6,7 +6,7 @@ from command_support import ctrf, make_reviews, write_jsonl
 
 @pytest.fixture(autouse=True, scope="session")
 def interruptible():
-    """A shell's background job ignores Ctrl-C, and the commands that it starts would inherit that."""
+    """A shell's background job ignores Ctrl-C, and the commands it starts inherit that."""
     signal.signal(signal.SIGINT, signal.default_int_handler)
 
 

@@ -52,6 +52,8 @@ def test_wheel(wheel, libraries_after_installing):
     names = zipfile.ZipFile(wheel).namelist()
     assert {"ctrf/libctrf.so", "ctrf/py.typed"} <= set(names)
     assert all(name.startswith("ctrf") for name in names)
+    notices = {"LICENSE", "LICENSE-EWT.txt", "LICENSE-WORDNET.txt"}
+    assert notices <= {os.path.basename(name) for name in names}
     assert any("libutf8proc" in path for path in libraries_after_installing(wheel))
 
 

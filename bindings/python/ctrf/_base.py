@@ -106,8 +106,9 @@ class Estimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator
     ) -> Self:
         """Rows without text, or without any response, are left out with a `FitWarning`.
 
-        Topics keep the numbers that they have in `warm_start`. `progress(stage, fraction)` may
-        raise to cancel. With `cluster`, every process passes its own rows and gets the same model.
+        Topics keep the numbers that they have in `warm_start`; pass all the rows, or the new ones
+        alone. `progress(stage, fraction)` may raise to cancel. With `cluster`, every process passes
+        its own rows and gets the same model.
         """
         return self._fit(lambda: [(X, y)], False, warm_start, progress, cluster)
 
