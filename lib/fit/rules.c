@@ -73,6 +73,11 @@ static ctrf_rule rule_for(const ctrf_fit *fit, size_t feature, const float *sums
     if (kind == CTRF_FEATURE_TOKEN &&
         explained_by_word(sums, sums + feature * ROW) > MOST_EXPLAINED)
         return (ctrf_rule){.variance = CTRF_FIXED_VARIANCE, .most_variance = CTRF_FIXED_VARIANCE};
+    /* A wide prior on a token feature blurs the first rounds, and EM is long in recovering. Under a
+     * narrow one its mean moves in short steps, so those are hurried. */
+    if (kind == CTRF_FEATURE_TOKEN)
+        return (ctrf_rule){
+            .variance = 0.07, .reach = 5, .most_variance = 2, .correlated = all, .hurried = true};
     return (ctrf_rule){.variance = 0.3, .reach = 5, .most_variance = 2, .correlated = all};
 }
 

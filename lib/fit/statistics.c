@@ -8,6 +8,8 @@ enum { CELLS_PER_TASK = 16384 };
 /* While sharpening, a word moves as if it were this much more frequent, so that rare words cannot
  * learn their few documents' responses by heart. */
 static const float STEADYING_COUNT = 100;
+/* A hurried rule's sums forget as much in one batch as the others do in this many. */
+static const double HURRY = 4;
 
 void ctrf_statistics_free(ctrf_statistics *s) {
     for (size_t i = 0; i < s->weights.size; i++)
@@ -295,12 +297,17 @@ ctrf_status_t ctrf_statistics_reduce(ctrf_statistics *s, ctrf_error_t *error) {
 }
 
 ctrf_status_t ctrf_statistics_blend(ctrf_statistics *s, double rate, ctrf_error_t *error) {
-    if (s->batch_sums.at[CTRF_SUM_WORDS] == 0)
+    double words = s->batch_sums.at[CTRF_SUM_WORDS];
+    if (words == 0)
         return CTRF_OK;
-    double add = rate * s->words / s->batch_sums.at[CTRF_SUM_WORDS];
-    for (size_t i = 0; i < s->sums.size; i++)
-        s->sums.at[i] = (1 - rate) * s->sums.at[i] + add * s->batch_sums.at[i];
-    CTRF_TRY(update_words(s, 1 - rate, add, error));
+    for (size_t m = 0; m < s->rules.size; m++) {
+        double own = s->rules.at[m].hurried ? 1 - pow(1 - rate, HURRY) : rate;
+        double add = own * s->words / words;
+        size_t end = m + 1 < s->rules.size ? s->rules.at[m + 1].offset : s->sums.size;
+        for (size_t i = s->rules.at[m].offset; i < end; i++)
+            s->sums.at[i] = (1 - own) * s->sums.at[i] + add * s->batch_sums.at[i];
+    }
+    CTRF_TRY(update_words(s, 1 - rate, rate * s->words / words, error));
     return ctrf_maximise_priors(s, error);
 }
 

@@ -11,6 +11,7 @@ typedef struct {
     double reach;          /* how far from there the mean may go */
     double most_variance;
     bool correlated;
+    bool hurried;  /* its sums forget earlier batches faster than the rest do */
     size_t offset; /* in the sums: documents, K weights, K squares, then any K by K products */
 } ctrf_rule;
 

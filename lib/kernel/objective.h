@@ -25,14 +25,14 @@ INLINE void widen(double *x, size_t index, vec values) {
         x[index * LANES + i] = values[i];
 }
 
-/* Exponentiates a token's log-potentials less the largest, which it returns. */
-INLINE float exponentiate_token(vec *potential, const vec *logs, size_t width) {
+/* Writes a token's log-potentials less the largest, which it returns. */
+INLINE float lower_to_zero(vec *lowered, const vec *logs, size_t width) {
     vec top = logs[0];
     for (size_t v = 1; v < width; v++)
         top = larger(top, logs[v]);
     top = largest(top);
     for (size_t v = 0; v < width; v++)
-        potential[v] = exp_within(logs[v] - top, LEAST_TOKEN_POTENTIAL, 0);
+        lowered[v] = logs[v] - top;
     return top[0];
 }
 
@@ -63,9 +63,13 @@ INLINE double set_potentials(const ctrf_objective *o, size_t width) {
         }
         for (size_t v = 0; o->tilt && v < width; v++)
             posterior[v] += row(o->tilt, 0, width)[v];
-        shift += (double)o->set_sizes[s] * (exponentiate_token(potential, posterior, width) -
-                                            exponentiate_token(potential + width, prior, width));
+        shift += (double)o->set_sizes[s] * (lower_to_zero(potential, posterior, width) -
+                                            lower_to_zero(potential + width, prior, width));
     }
+    /* In a loop of their own, the exponentials of many sets overlap. */
+    vec *potentials = row(o->potentials, 0, width);
+    for (size_t i = 0; i < 2 * o->token_sets * width; i++)
+        potentials[i] = exp_within(potentials[i], LEAST_TOKEN_POTENTIAL, 0);
     return shift;
 }
 
@@ -89,12 +93,20 @@ INLINE void sum_counts(const ctrf_objective *o, size_t width) {
         row(o->scale, 0, width)[i] = splat(0);
     const ctrf_entry *entry = o->entries;
     for (size_t s = 0; s < o->sets; s++) {
-        const vec *posterior = row(o->counts, 2 * s, width), *prior = posterior + width;
-        for (; entry < o->entries + o->set_ends[s]; entry++) {
+        /* Copies, since a vector's store may alias anything and would force them to be read again.
+         */
+        vec surplus[MAX_WIDTH], prior[MAX_WIDTH];
+        for (size_t v = 0; v < width; v++) {
+            prior[v] = row(o->counts, 2 * s + 1, width)[v];
+            surplus[v] = row(o->counts, 2 * s, width)[v] - prior[v];
+        }
+        for (const ctrf_entry *end = o->entries + o->set_ends[s]; entry < end; entry++) {
             float a = entry->value;
+            vec *firsts = row(o->scale, entry->feature, width);
+            vec *seconds = firsts + o->features * width;
             for (size_t v = 0; v < width; v++) {
-                row(o->scale, entry->feature, width)[v] += a * (posterior[v] - prior[v]);
-                row(o->scale, o->features + entry->feature, width)[v] += a * a * prior[v];
+                firsts[v] += a * surplus[v];
+                seconds[v] += a * a * prior[v];
             }
         }
     }
