@@ -119,9 +119,12 @@ static ctrf_status_t keep_frequent(counter *c, ctrf_error_t *error) {
     }
     CTRF_TRY(ctrf_strings_reserve(pairs, kept, kept * CTRF_PAIR_BYTES, error));
     for (const keys *band = bands; band < bands + BANDS; band++)
-        for (size_t i = 0; i < band->size; i++)
+        for (size_t i = 0; i < band->size; i++) {
+            if (i + 16 < band->size)
+                ctrf_strings_prefetch(pairs, (const char *)&band->at[i + 16], CTRF_PAIR_BYTES);
             CTRF_TRY(
                 ctrf_strings_add(pairs, (const char *)&band->at[i], CTRF_PAIR_BYTES, NULL, error));
+        }
     return CTRF_OK;
 }
 

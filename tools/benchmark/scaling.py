@@ -37,7 +37,14 @@ def measure_threads(shop: Workshop) -> list[Table]:
     reviews, rows, figures = shop.rows("hotel", "train"), [], {}
     for preset in "default", "paper":
         settings: native.Settings = {"preset": preset, "log_response": True}
-        one, two = (_time_rows(reviews, shop.scaled(5, 1), threads=n, **settings) for n in (1, 2))
+        runs = [
+            [_time_rows(reviews, 1, threads=threads, **settings) for threads in (1, 2)]
+            for _ in range(shop.scaled(15, 1))
+        ]
+        one, two = (
+            {stage: float(np.median([run[stage] for run in side])) for stage in STAGES}
+            for side in zip(*runs, strict=True)
+        )
         figures[preset] = {"one": one, "two": two}
         for stage in STAGES:
             gain = one[stage] / two[stage]
@@ -45,7 +52,10 @@ def measure_threads(shop: Workshop) -> list[Table]:
                 [f"{stage.capitalize()}, {preset} preset", duration(one[stage])]
                 + [duration(two[stage]), times(gain), f"{np.clip(2 / gain - 1, 0, 1):.0%}"]
             )
-    method = "hotel from raw text, medians of 5. By Amdahl's law the serial share is 2 / gain − 1."
+    method = (
+        "hotel from raw text. Medians of 15 runs, with one and two threads in turn. By Amdahl's "
+        "law the serial share is 2 / gain − 1."
+    )
     columns = ["Job", "One thread", "Two threads", "Gain", "Serial share"]
     return [Table("Threads", columns, rows, method, figures)]
 
