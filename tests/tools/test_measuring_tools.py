@@ -111,6 +111,7 @@ def test_accuracy(data, tmp_path):
     [trial] = figures(tmp_path, "accuracy", "default")["yelp maxmargin"]
     assert trial["score"] > 0.3
     assert trial["coverage"] > 0.5
+    assert 0.2 < figures(tmp_path, "accuracy", "default")["baselines"]["yelp"] < 1
     assert printed.count("(chosen)") == 1
 
 

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from ctrf import Model
 
-from . import native, peers
+from . import baseline, native, peers
 from .results import Table, times
 from .workshop import TOPICS, Workshop, cached, read_rows, run
 
@@ -99,23 +99,33 @@ def _figures(trials: dict[Setup, list[Trial]]) -> dict[str, Any]:
     }
 
 
+def _baseline(shop: Workshop, data: str) -> float:
+    train, test, own = shop.rows(data, "train"), shop.rows(data, "test"), OWN_FLAGS.get(data, [])
+    if "--classes" in own:
+        return baseline.svm_accuracy(train, test)
+    return baseline.ridge_r2(train, test, "--log-response" in own)
+
+
 def measure_default(shop: Workshop) -> list[Table]:
     trials = _trials(shop, (Setup(data, "", method) for data in SETS for method in METHODS))
-    rows = []
+    rows, baselines = [], {data: _baseline(shop, data) for data in SETS}
     for data in SETS:
         both = [trials[Setup(data, "", method)] for method in METHODS]
         covered = [[t.coverage for t in each if t.coverage is not None] for each in both]
         rows.append(
-            [data, *map(_with_lowest, both), f"{_mean(both[1]) - _mean(both[0]):+.3f}"]
+            [data, f"{baselines[data]:.3f}", *map(_with_lowest, both)]
             + [", ".join(f"{fmean(shares):.1%}" for shares in covered if shares)]
         )
     method = (
         "Test R², on hotel of log ratings; on newsgroups, accuracy. Means of three seeds, with the "
         "lowest in brackets. Coverage is the share of test ratings inside the 90% intervals, for "
-        "each method."
+        "each method. TF-IDF is ridge on words and bigrams, then an isotonic link; on newsgroups, "
+        "a linear SVM on words. Its penalty and link come from five-fold cross-validation on the "
+        "training set."
     )
-    columns = ["Data", *METHODS.values(), "Difference", "Coverage"]
-    return [Table("The default model", columns, rows, method, _figures(trials))]
+    columns = ["Data", "Tuned TF-IDF", *METHODS.values(), "Coverage"]
+    figures = _figures(trials) | {"baselines": baselines}
+    return [Table("The default model", columns, rows, method, figures)]
 
 
 def _coherence(shop: Workshop, seed: int, model: Path, side: str) -> Any:
