@@ -1,6 +1,6 @@
 /* Fitting the readout. Every fold and output is one linear problem. All of them climb a ladder of
- * costs together, each rung starting from the last, until the held-out loss stops falling; the fold
- * that holds nothing out then has the model's weights. */
+ * costs together, up or else down, each rung starting from the last, until the held-out loss stops
+ * falling; the fold that holds nothing out then has the model's weights. */
 #include "base/random.h"
 #include "fit/calibrate.h"
 #include "fit/update.h"
@@ -224,22 +224,32 @@ static ctrf_status_t try_cost(ladder *l, size_t rounds, double *loss, ctrf_error
     return CTRF_APPEND(l->best_trial, l->trial.at, l->trial.size, error);
 }
 
-static ctrf_status_t climb(ladder *l, ctrf_error_t *error) {
+/* From the ladder's cost on, by steps of `factor`, until the loss stops falling below `lowest`. */
+static ctrf_status_t walk(ladder *l, double factor, double *lowest, ctrf_error_t *error) {
     /* Log loss goes on creeping down long after the classes chosen have stopped changing. */
     double least_gain = l->fit->model->readout.task == CTRF_TASK_CLASSES ? 0.02 : 0.002;
-    double loss, lowest = INFINITY;
-    l->cost = first_cost(l->fit);
-    for (size_t rung = 0, misses = 0; rung < MOST_RUNGS && misses < 2; rung++, l->cost *= 2) {
-        double done = 1 - 0.2 * pow(0.75, (double)rung);
+    for (size_t rung = 0, misses = 0; rung < MOST_RUNGS && misses < 2; rung++, l->cost *= factor) {
+        double loss, done = 1 - 0.2 * pow(0.75, (double)rung);
         ctrf_pool_stage(&l->fit->pool, "fitting the readout", done, done);
         CTRF_TRY(try_cost(l, rung ? 1 : 2, &loss, error));
         /* A clear rise is no noise, and needs no second look. */
-        misses = loss <= lowest * (1 - least_gain)
+        misses = loss <= *lowest * (1 - least_gain)
                      ? 0
-                     : misses + 1 + (rung > 1 && loss > lowest * 1.012);
-        lowest = fmin(lowest, loss);
+                     : misses + 1 + (rung > 1 && loss > *lowest * 1.012);
+        *lowest = fmin(*lowest, loss);
     }
     return CTRF_OK;
+}
+
+/* The first cost is low enough for most data, but not for noisy responses or repeated documents. */
+static ctrf_status_t climb(ladder *l, ctrf_error_t *error) {
+    double first = first_cost(l->fit), lowest = INFINITY;
+    l->cost = first;
+    CTRF_TRY(walk(l, 2, &lowest, error));
+    if (l->best_cost > first)
+        return CTRF_OK;
+    l->cost = first / 2;
+    return walk(l, 0.5, &lowest, error);
 }
 
 /* A starting model's penalty stands for as long as it gives about the loss that it was chosen at.

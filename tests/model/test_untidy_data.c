@@ -31,6 +31,24 @@ static void copies_do_not_flatter_the_held_out_score(void **state) {
     ctrf_corpus_free(test);
 }
 
+static void noisy_ratings_get_as_strong_a_penalty_as_they_need(void **state) {
+    (void)state;
+    ctrf_corpus_t *train = empty_corpus();
+    ctrf_random random = ctrf_random_stream(1, 0);
+    for (size_t i = 0; i < 1500; i++) {
+        review made;
+        planted_review(i, &made);
+        OK(add_review, train, &made, AS_TEXT);
+        OK(set_newest_response, train, "rating", made.rating + 3 * random_normal(&random));
+    }
+    ctrf_model_t *chosen = fit_with(train, PINNED_TOPICS " bounded=false");
+    ctrf_model_t *strong = fit_with(train, PINNED_TOPICS " bounded=false penalty=50");
+    assert_at_least(test_score(chosen, AS_TEXT), test_score(strong, AS_TEXT) - 0.02);
+    ctrf_model_free(chosen);
+    ctrf_model_free(strong);
+    ctrf_corpus_free(train);
+}
+
 static void a_mistyped_rating_is_tamed_and_reported(void **state) {
     (void)state;
     ctrf_corpus_t *train = planted_corpus(0, 400, RATED);
@@ -107,6 +125,7 @@ static void a_warm_start_gives_up_a_penalty_that_no_longer_suits(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(copies_do_not_flatter_the_held_out_score),
+        cmocka_unit_test(noisy_ratings_get_as_strong_a_penalty_as_they_need),
         cmocka_unit_test(a_mistyped_rating_is_tamed_and_reported),
         cmocka_unit_test(a_document_feature_counts_without_words_and_despite_an_outlier),
         cmocka_unit_test(an_emoji_or_a_number_alone_is_a_review),
