@@ -50,6 +50,23 @@ void ctrf_design_free(ctrf_design *design);
 /* Set `fit`, `fold_count` and the folds' documents first, and zero the rest. */
 ctrf_status_t ctrf_design_build(ctrf_design *design, ctrf_error_t *error);
 
+static inline size_t ctrf_design_outputs(const ctrf_design *design) {
+    return design->fit->model->readout.outputs.size;
+}
+
+/* A problem is a fold and an output, with the fold that holds nothing out first. */
+static inline const ctrf_fold *ctrf_problem_fold(const ctrf_design *design, size_t problem) {
+    return &design->folds[design->fold_count - problem / ctrf_design_outputs(design)];
+}
+
+static inline float *ctrf_problem_weights(const ctrf_design *design, size_t problem) {
+    return ctrf_problem_fold(design, problem)->weights.at +
+           problem % ctrf_design_outputs(design) * design->columns;
+}
+
+/* After the build: brings the weights, which hold each term's lean, to the size of the scores. */
+ctrf_status_t ctrf_scale_prior_means(ctrf_design *design, ctrf_error_t *error);
+
 static inline size_t ctrf_topic_column(const ctrf_design *design, size_t row, size_t topic) {
     return design->constant + 1 + row * (design->fit->model->topics.count + 1) + topic;
 }

@@ -185,9 +185,13 @@ ctrf_status_t ctrf_fit_infer(ctrf_fit *fit, size_t document, size_t worker, ctrf
     return ctrf_posterior_solve(posterior, fit->settings->evaluations, NULL, error);
 }
 
-ctrf_goal ctrf_fit_goal(const ctrf_fit *fit, size_t document, size_t output, bool bounded) {
+double ctrf_place_in_range(const float ends[2], double target) {
     /* The ends of a scale count as probabilities this far from 0 and 1, which scores can reach. */
     const double MARGIN = 0.1;
+    return MARGIN + (1 - 2 * MARGIN) * (target - ends[0]) / (ends[1] - ends[0]);
+}
+
+ctrf_goal ctrf_fit_goal(const ctrf_fit *fit, size_t document, size_t output, bool bounded) {
     bool classes = fit->model->readout.task == CTRF_TASK_CLASSES;
     double target = fit->targets.at[document * fit->responses + (classes ? 0 : output)];
     if (isnan(target))
@@ -206,7 +210,7 @@ ctrf_goal ctrf_fit_goal(const ctrf_fit *fit, size_t document, size_t output, boo
                            bounded && target >= ends[1] ? INFINITY : target + epsilon};
     if (!bounded)
         return (ctrf_goal){CTRF_LOSS_SQUARED, target, target};
-    target = MARGIN + (1 - 2 * MARGIN) * (target - ends[0]) / (ends[1] - ends[0]);
+    target = ctrf_place_in_range(ends, target);
     return (ctrf_goal){CTRF_LOSS_LOGISTIC, target, target};
 }
 

@@ -97,6 +97,9 @@ float ctrf_fit_tone(const ctrf_fit *fit, size_t document);
 /* This rank's part of `count` documents of the whole fit. */
 size_t ctrf_fit_share(const ctrf_fit *fit, size_t count);
 
+/* A standardised response as a probability, for the logistic loss. */
+double ctrf_place_in_range(const float ends[2], double target);
+
 /* What a document's score in an output should be, under the fit's method. With `bounded`, a
  * response at either end of its range may be overshot. */
 ctrf_goal ctrf_fit_goal(const ctrf_fit *fit, size_t document, size_t output, bool bounded);

@@ -14,10 +14,9 @@ enum { SLICE = 256 };          /* chunks between progress reports */
 typedef struct {
     ctrf_fit *fit;
     ctrf_design design;
-    size_t outputs, problems; /* a problem is a fold and an output, with the whole fold first */
+    size_t outputs, problems;
     double cost, best_cost, best_loss;
     ctrf_random random;
-    ctrf_doubles sums;
     ctrf_ids order; /* of the chunks in this pass */
     size_t slice;
 
@@ -48,74 +47,11 @@ static void plan_folds(const ctrf_fit *fit, ctrf_design *design) {
     }
 }
 
-static const ctrf_fold *fold_of(const ladder *l, size_t problem) {
-    return &l->design.folds[l->design.fold_count - problem / l->outputs];
-}
-
-static float *weights_of(const ladder *l, size_t problem) {
-    return fold_of(l, problem)->weights.at + problem % l->outputs * l->design.columns;
-}
-
-/* Sums over a sample of a problem's training rows: their number, scores and squared scores. With
- * classes, only the rows of the problem's own class count. */
-static ctrf_status_t sample_task(void *context, size_t problem, size_t worker,
-                                 ctrf_error_t *error) {
-    enum { SAMPLE_ROWS = 400 };
-    ladder *l = context;
-    const ctrf_fit *fit = l->fit;
-    const ctrf_fold *fold = fold_of(l, problem);
-    bool classes = fit->model->readout.task == CTRF_TASK_CLASSES;
-    double *sums = l->sums.at + 3 * problem;
-    for (size_t c = 0; c < CTRF_MIN(l->order.size, 4 * SLICE) && sums[0] < SAMPLE_ROWS; c++) {
-        ctrf_chunk chunk;
-        CTRF_TRY(ctrf_design_chunk(&l->design, l->order.size - 1 - c, worker, &chunk, error));
-        for (size_t d = chunk.first; d < chunk.end; d++) {
-            if ((d >= fold->first && d < fold->end) ||
-                (classes && fit->targets.at[d] != (float)(problem % l->outputs)))
-                continue;
-            ctrf_row row = ctrf_design_row(&l->design, fold, &chunk, d);
-            double score = ctrf_row_score(&row, weights_of(l, problem));
-            sums[0]++;
-            sums[1] += score;
-            sums[2] += score * score;
-        }
-    }
-    return CTRF_OK;
-}
-
-/* Scales the prior means so that, with no fitting at all, they spread the scores moderately; or
- * with classes, so that they put a class's own documents on the right side of it. */
-static ctrf_status_t scale_prior_means(ladder *l, ctrf_error_t *error) {
-    ctrf_fit *fit = l->fit;
-    bool classes = fit->model->readout.task == CTRF_TASK_CLASSES;
-    CTRF_TRY(CTRF_ZEROED(l->sums, 3 * l->problems, error));
-    CTRF_TRY(ctrf_pool_run(&fit->pool, l->problems, sample_task, l, error));
-    CTRF_TRY(CTRF_CLUSTER_SUM(&fit->cluster, l->sums.at, l->sums.size, error));
-    for (size_t problem = 0; problem < l->problems; problem++) {
-        size_t first = classes ? problem - problem % l->outputs : problem;
-        double count = 1e-9, mean = 0, square = 0;
-        for (size_t pooled = first; pooled < first + (classes ? l->outputs : 1); pooled++) {
-            count += l->sums.at[3 * pooled];
-            mean += l->sums.at[3 * pooled + 1];
-            square += l->sums.at[3 * pooled + 2];
-        }
-        mean /= count;
-        double size = classes ? mean : sqrt(fmax(square / count - mean * mean, 0));
-        double wanted = !classes ? 0.5 : fit->margin ? 1.5 : 7;
-        float factor = (float)(wanted / fmax(size, 0.01)), *weights = weights_of(l, problem);
-        for (size_t column = 0; column < l->design.constant; column++)
-            weights[column] *= factor;
-        if (classes)
-            weights[l->design.constant] = fit->margin ? -1.0F : -3.0F;
-    }
-    return CTRF_OK;
-}
-
 static ctrf_status_t solve_task(void *context, size_t problem, size_t worker, ctrf_error_t *error) {
     ladder *l = context;
     const ctrf_fit *fit = l->fit;
-    const ctrf_fold *fold = fold_of(l, problem);
-    float *weights = weights_of(l, problem);
+    const ctrf_fold *fold = ctrf_problem_fold(&l->design, problem);
+    float *weights = ctrf_problem_weights(&l->design, problem);
     float *alphas = fold->alphas.at + problem % l->outputs * fit->documents;
     for (size_t i = l->slice * SLICE; i < ctrf_task_end(l->slice, l->order.size, SLICE); i++) {
         ctrf_chunk chunk;
@@ -150,12 +86,13 @@ static ctrf_status_t score_task(void *context, size_t task, size_t worker, ctrf_
     ctrf_chunk chunk;
     CTRF_TRY(ctrf_design_chunk(&l->design, task, worker, &chunk, error));
     for (size_t problem = l->outputs; problem < l->problems; problem++) {
-        const ctrf_fold *fold = fold_of(l, problem);
+        const ctrf_fold *fold = ctrf_problem_fold(&l->design, problem);
         for (size_t d = CTRF_MAX(chunk.first, fold->first); d < CTRF_MIN(chunk.end, fold->end);
              d++) {
             ctrf_row row = ctrf_design_row(&l->design, fold, &chunk, d);
             float *scores = l->scores.at + d * (l->outputs + responses);
-            scores[problem % l->outputs] = ctrf_row_score(&row, weights_of(l, problem));
+            scores[problem % l->outputs] =
+                ctrf_row_score(&row, ctrf_problem_weights(&l->design, problem));
             memcpy(scores + l->outputs, l->fit->targets.at + d * responses,
                    responses * sizeof(float));
         }
@@ -220,7 +157,8 @@ static ctrf_status_t try_cost(ladder *l, size_t rounds, double *loss, ctrf_error
     l->best_loss = *loss;
     l->best_cost = l->cost;
     l->best_weights.size = l->best_trial.size = 0;
-    CTRF_TRY(CTRF_APPEND(l->best_weights, weights_of(l, 0), l->outputs * l->design.columns, error));
+    CTRF_TRY(CTRF_APPEND(l->best_weights, ctrf_problem_weights(&l->design, 0),
+                         l->outputs * l->design.columns, error));
     return CTRF_APPEND(l->best_trial, l->trial.at, l->trial.size, error);
 }
 
@@ -376,7 +314,7 @@ static ctrf_status_t fit_readout(ladder *l, ctrf_error_t *error) {
     CTRF_TRY(CTRF_NEW(l->calibrations, l->outputs, error));
     CTRF_TRY(CTRF_RESIZE(l->order, l->design.topic_cells.size, error));
     if (ctrf_readout_has_word_weights(&fit->model->readout) && !fit->base)
-        CTRF_TRY(scale_prior_means(l, error));
+        CTRF_TRY(ctrf_scale_prior_means(&l->design, error));
     CTRF_TRY(choose_weights(l, error));
     return keep_best(l, error);
 }
@@ -389,7 +327,7 @@ ctrf_status_t ctrf_fit_readout(ctrf_fit *fit, ctrf_error_t *error) {
                 .random = ctrf_random_stream(fit->settings->seed, UINT64_MAX)};
     ctrf_status_t status = fit_readout(&l, error);
     ctrf_design_free(&l.design);
-    CTRF_FREE_ALL(l.sums.at, l.order.at, l.scores.at, l.trial.at, l.best_trial.at,
-                  l.best_weights.at, l.calibrations);
+    CTRF_FREE_ALL(l.order.at, l.scores.at, l.trial.at, l.best_trial.at, l.best_weights.at,
+                  l.calibrations);
     return status;
 }

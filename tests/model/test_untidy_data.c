@@ -49,6 +49,31 @@ static void noisy_ratings_get_as_strong_a_penalty_as_they_need(void **state) {
     ctrf_corpus_free(train);
 }
 
+static ctrf_corpus_t *long_tailed_corpus(size_t first, size_t count) {
+    ctrf_corpus_t *corpus = empty_corpus();
+    for (size_t number = first; number < first + count; number++) {
+        ctrf_random random = ctrf_random_stream(1, number);
+        review made;
+        planted_review(number, &made);
+        OK(add_review, corpus, &made, AS_TEXT);
+        OK(set_newest_response, corpus, "rating", exp(made.rating + 0.5 * random_normal(&random)));
+    }
+    return corpus;
+}
+
+static void the_bounds_cost_a_long_tailed_response_nothing(void **state) {
+    (void)state;
+    ctrf_corpus_t *train = long_tailed_corpus(0, 1000);
+    ctrf_corpus_t *test = long_tailed_corpus(PLANTED_TEST, 2000);
+    ctrf_model_t *bounded = fit_with(train, PINNED_TOPICS);
+    ctrf_model_t *linear = fit_with(train, PINNED_TOPICS " bounded=false");
+    assert_at_least(evaluated(bounded, test, "r2", 0), evaluated(linear, test, "r2", 0) - 0.01);
+    ctrf_model_free(bounded);
+    ctrf_model_free(linear);
+    ctrf_corpus_free(train);
+    ctrf_corpus_free(test);
+}
+
 static void a_mistyped_rating_is_tamed_and_reported(void **state) {
     (void)state;
     ctrf_corpus_t *train = planted_corpus(0, 400, RATED);
@@ -126,6 +151,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(copies_do_not_flatter_the_held_out_score),
         cmocka_unit_test(noisy_ratings_get_as_strong_a_penalty_as_they_need),
+        cmocka_unit_test(the_bounds_cost_a_long_tailed_response_nothing),
         cmocka_unit_test(a_mistyped_rating_is_tamed_and_reported),
         cmocka_unit_test(a_document_feature_counts_without_words_and_despite_an_outlier),
         cmocka_unit_test(an_emoji_or_a_number_alone_is_a_review),

@@ -1,0 +1,92 @@
+/* The size of the word weights' prior means, which are also where the solver starts. */
+#include "fit/design.h"
+
+#include <math.h>
+
+typedef struct {
+    ctrf_design *design;
+    ctrf_doubles sums;
+} sampler;
+
+/* Sums over a sample of a problem's training rows: their number, scores and squared scores. With
+ * classes, only the rows of the problem's own class count. */
+static ctrf_status_t sample_task(void *context, size_t problem, size_t worker,
+                                 ctrf_error_t *error) {
+    enum { SAMPLE_ROWS = 400, SAMPLE_CHUNKS = 1024 };
+    const sampler *s = context;
+    ctrf_design *design = s->design;
+    size_t outputs = ctrf_design_outputs(design), chunks = design->topic_cells.size;
+    const ctrf_fit *fit = design->fit;
+    const ctrf_fold *fold = ctrf_problem_fold(design, problem);
+    bool classes = fit->model->readout.task == CTRF_TASK_CLASSES;
+    double *sums = s->sums.at + 3 * problem;
+    for (size_t c = 0; c < CTRF_MIN(chunks, SAMPLE_CHUNKS) && sums[0] < SAMPLE_ROWS; c++) {
+        ctrf_chunk chunk;
+        CTRF_TRY(ctrf_design_chunk(design, chunks - 1 - c, worker, &chunk, error));
+        for (size_t d = chunk.first; d < chunk.end; d++) {
+            if ((d >= fold->first && d < fold->end) ||
+                (classes && fit->targets.at[d] != (float)(problem % outputs)))
+                continue;
+            ctrf_row row = ctrf_design_row(design, fold, &chunk, d);
+            double score = ctrf_row_score(&row, ctrf_problem_weights(design, problem));
+            sums[0]++;
+            sums[1] += score;
+            sums[2] += score * score;
+        }
+    }
+    return CTRF_OK;
+}
+
+/* A response with a long tail crowds into a corner of its range, where logistic scores are far from
+ * 0 and spread little. Sets the constant for that, and returns the spread, which is at most 1. */
+static double allow_for_crowding(const ctrf_design *design, size_t problem) {
+    size_t outputs = ctrf_design_outputs(design);
+    const float *ends = design->fit->target_ends.at + 2 * (problem % outputs);
+    double mean = ctrf_place_in_range(ends, 0), deviation = ctrf_place_in_range(ends, 1) - mean;
+    double spread = deviation / (mean * (1 - mean));
+    if (!(spread < 1))
+        return 1;
+    ctrf_problem_weights(design, problem)[design->constant] =
+        (float)((1 - spread * spread) * log(mean / (1 - mean)));
+    return spread;
+}
+
+/* Scales the prior means so that, with no fitting at all, they spread the scores moderately; or
+ * with classes, so that they put a class's own documents on the right side of it. */
+static ctrf_status_t scale(sampler *s, ctrf_error_t *error) {
+    ctrf_design *design = s->design;
+    size_t outputs = ctrf_design_outputs(design), problems = (design->fold_count + 1) * outputs;
+    ctrf_fit *fit = design->fit;
+    bool classes = fit->model->readout.task == CTRF_TASK_CLASSES;
+    CTRF_TRY(CTRF_ZEROED(s->sums, 3 * problems, error));
+    CTRF_TRY(ctrf_pool_run(&fit->pool, problems, sample_task, s, error));
+    CTRF_TRY(CTRF_CLUSTER_SUM(&fit->cluster, s->sums.at, s->sums.size, error));
+    for (size_t problem = 0; problem < problems; problem++) {
+        size_t first = classes ? problem - problem % outputs : problem;
+        double count = 1e-9, mean = 0, square = 0;
+        for (size_t pooled = first; pooled < first + (classes ? outputs : 1); pooled++) {
+            count += s->sums.at[3 * pooled];
+            mean += s->sums.at[3 * pooled + 1];
+            square += s->sums.at[3 * pooled + 2];
+        }
+        mean /= count;
+        double size = classes ? mean : sqrt(fmax(square / count - mean * mean, 0));
+        double wanted = !classes ? 0.5 : fit->margin ? 1.5 : 7;
+        if (!classes && !fit->margin && fit->model->readout.bounded)
+            wanted *= allow_for_crowding(design, problem);
+        float factor = (float)(wanted / fmax(size, 0.01)),
+              *weights = ctrf_problem_weights(design, problem);
+        for (size_t column = 0; column < design->constant; column++)
+            weights[column] *= factor;
+        if (classes)
+            weights[design->constant] = fit->margin ? -1.0F : -3.0F;
+    }
+    return CTRF_OK;
+}
+
+ctrf_status_t ctrf_scale_prior_means(ctrf_design *design, ctrf_error_t *error) {
+    sampler s = {.design = design};
+    ctrf_status_t status = scale(&s, error);
+    free(s.sums.at);
+    return status;
+}
