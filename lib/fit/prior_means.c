@@ -39,48 +39,51 @@ static ctrf_status_t sample_task(void *context, size_t problem, size_t worker,
 
 /* A response with a long tail crowds into a corner of its range, where logistic scores are far from
  * 0 and spread little. Sets the constant for that, and returns the spread, which is at most 1. */
-static double allow_for_crowding(const ctrf_design *design, size_t problem) {
-    size_t outputs = ctrf_design_outputs(design);
-    const float *ends = design->fit->target_ends.at + 2 * (problem % outputs);
+static double allow_for_crowding(const float ends[2], float *constant) {
     double mean = ctrf_place_in_range(ends, 0), deviation = ctrf_place_in_range(ends, 1) - mean;
     double spread = deviation / (mean * (1 - mean));
     if (!(spread < 1))
         return 1;
-    ctrf_problem_weights(design, problem)[design->constant] =
-        (float)((1 - spread * spread) * log(mean / (1 - mean)));
+    *constant = (float)((1 - spread * spread) * log(mean / (1 - mean)));
     return spread;
 }
 
 /* Scales the prior means so that, with no fitting at all, they spread the scores moderately; or
  * with classes, so that they put a class's own documents on the right side of it. */
-static ctrf_status_t scale(sampler *s, ctrf_error_t *error) {
-    ctrf_design *design = s->design;
-    size_t outputs = ctrf_design_outputs(design), problems = (design->fold_count + 1) * outputs;
-    ctrf_fit *fit = design->fit;
+static void scale_problem(const sampler *s, size_t problem, size_t output) {
+    const ctrf_design *design = s->design;
+    const ctrf_fit *fit = design->fit;
     bool classes = fit->model->readout.task == CTRF_TASK_CLASSES;
-    CTRF_TRY(CTRF_ZEROED(s->sums, 3 * problems, error));
-    CTRF_TRY(ctrf_pool_run(&fit->pool, problems, sample_task, s, error));
-    CTRF_TRY(CTRF_CLUSTER_SUM(&fit->cluster, s->sums.at, s->sums.size, error));
-    for (size_t problem = 0; problem < problems; problem++) {
-        size_t first = classes ? problem - problem % outputs : problem;
-        double count = 1e-9, mean = 0, square = 0;
-        for (size_t pooled = first; pooled < first + (classes ? outputs : 1); pooled++) {
-            count += s->sums.at[3 * pooled];
-            mean += s->sums.at[3 * pooled + 1];
-            square += s->sums.at[3 * pooled + 2];
-        }
-        mean /= count;
-        double size = classes ? mean : sqrt(fmax(square / count - mean * mean, 0));
-        double wanted = !classes ? 0.5 : fit->margin ? 1.5 : 7;
-        if (!classes && !fit->margin && fit->model->readout.bounded)
-            wanted *= allow_for_crowding(design, problem);
-        float factor = (float)(wanted / fmax(size, 0.01)),
-              *weights = ctrf_problem_weights(design, problem);
-        for (size_t column = 0; column < design->constant; column++)
-            weights[column] *= factor;
-        if (classes)
-            weights[design->constant] = fit->margin ? -1.0F : -3.0F;
+    size_t first = classes ? problem - output : problem;
+    size_t end = first + (classes ? ctrf_design_outputs(design) : 1);
+    double count = 1e-9, mean = 0, square = 0;
+    for (size_t pooled = first; pooled < end; pooled++) {
+        count += s->sums.at[3 * pooled];
+        mean += s->sums.at[3 * pooled + 1];
+        square += s->sums.at[3 * pooled + 2];
     }
+    mean /= count;
+    double size = classes ? mean : sqrt(fmax(square / count - mean * mean, 0));
+    double wanted = !classes ? 0.5 : fit->margin ? 1.5 : 7;
+    float *weights = ctrf_problem_weights(design, problem);
+    if (!classes && !fit->margin && fit->model->readout.bounded)
+        wanted *= allow_for_crowding(fit->target_ends.at + 2 * output, &weights[design->constant]);
+    float factor = (float)(wanted / fmax(size, 0.01));
+    for (size_t column = 0; column < design->constant; column++)
+        weights[column] *= factor;
+    if (classes)
+        weights[design->constant] = fit->margin ? -1.0F : -3.0F;
+}
+
+static ctrf_status_t scale(sampler *s, ctrf_error_t *error) {
+    ctrf_fit *fit = s->design->fit;
+    size_t outputs = ctrf_design_outputs(s->design), folds = s->design->fold_count + 1;
+    CTRF_TRY(CTRF_ZEROED(s->sums, 3 * folds * outputs, error));
+    CTRF_TRY(ctrf_pool_run(&fit->pool, folds * outputs, sample_task, s, error));
+    CTRF_TRY(CTRF_CLUSTER_SUM(&fit->cluster, s->sums.at, s->sums.size, error));
+    for (size_t fold = 0; fold < folds; fold++)
+        for (size_t output = 0; output < outputs; output++)
+            scale_problem(s, fold * outputs + output, output);
     return CTRF_OK;
 }
 
