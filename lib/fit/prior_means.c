@@ -54,6 +54,7 @@ static void scale_problem(const sampler *s, size_t problem, size_t output) {
     const ctrf_design *design = s->design;
     const ctrf_fit *fit = design->fit;
     bool classes = fit->model->readout.task == CTRF_TASK_CLASSES;
+    float *weights = ctrf_problem_weights(design, problem);
     size_t first = classes ? problem - output : problem;
     size_t end = first + (classes ? ctrf_design_outputs(design) : 1);
     double count = 1e-9, mean = 0, square = 0;
@@ -65,7 +66,6 @@ static void scale_problem(const sampler *s, size_t problem, size_t output) {
     mean /= count;
     double size = classes ? mean : sqrt(fmax(square / count - mean * mean, 0));
     double wanted = !classes ? 0.5 : fit->margin ? 1.5 : 7;
-    float *weights = ctrf_problem_weights(design, problem);
     if (!classes && !fit->margin && fit->model->readout.bounded)
         wanted *= allow_for_crowding(fit->target_ends.at + 2 * output, &weights[design->constant]);
     float factor = (float)(wanted / fmax(size, 0.01));
