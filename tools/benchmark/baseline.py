@@ -3,13 +3,13 @@
 from typing import Any
 
 import numpy as np
-from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.isotonic import IsotonicRegression
 from sklearn.linear_model import Ridge
 from sklearn.metrics import r2_score
 from sklearn.model_selection import GridSearchCV, KFold, cross_val_predict
 from sklearn.svm import LinearSVC
 
+from .ridge import tfidf
 from .workshop import Row, log_ratings, ratings, texts
 
 FOLDS = KFold(5, shuffle=True, random_state=1)
@@ -18,7 +18,7 @@ COSTS = [0.3, 1, 3]
 
 
 def _matrices(train: list[Row], test: list[Row], longest: int) -> tuple[Any, Any]:
-    terms = TfidfVectorizer(sublinear_tf=True, min_df=2, ngram_range=(1, longest))
+    terms = tfidf(longest)
     return terms.fit_transform(texts(train)), terms.transform(texts(test))
 
 

@@ -15,9 +15,12 @@ from sklearn.pipeline import make_pipeline
 PENALTIES = {1: 0.3, 2: 0.1}  # by the longest n-gram
 
 
+def tfidf(longest: int) -> Any:
+    return TfidfVectorizer(sublinear_tf=True, min_df=2, ngram_range=(1, longest))
+
+
 def ridge(longest: int, penalty: float | None = None) -> Any:
-    terms = TfidfVectorizer(sublinear_tf=True, min_df=2, ngram_range=(1, longest))
-    return make_pipeline(terms, Ridge(penalty or PENALTIES[longest]))
+    return make_pipeline(tfidf(longest), Ridge(penalty or PENALTIES[longest]))
 
 
 if __name__ == "__main__":
