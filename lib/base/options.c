@@ -1,6 +1,6 @@
 #include "base/options.h"
 
-#include "base/float_mode.h"
+#include "platform/float_mode.h"
 
 #include <locale.h>
 #include <math.h>

@@ -3,8 +3,8 @@
 #ifndef CTRF_BASE_POOL_H
 #define CTRF_BASE_POOL_H
 
-#include "base/float_mode.h"
 #include "base/options.h"
+#include "platform/float_mode.h"
 
 #include <pthread.h>
 #include <stdatomic.h>

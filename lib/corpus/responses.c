@@ -1,6 +1,6 @@
 /* A corpus's responses and labels. */
-#include "base/float_mode.h"
 #include "corpus/corpus.h"
+#include "platform/float_mode.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 /* A result's tokens and sentences. */
 #include "base/best.h"
-#include "base/float_mode.h"
 #include "infer/result.h"
+#include "platform/float_mode.h"
 
 #include <math.h>
 

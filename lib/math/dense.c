@@ -1,6 +1,6 @@
 #include "math/dense.h"
 
-#include "base/float_mode.h"
+#include "platform/float_mode.h"
 
 #include <math.h>
 #include <pthread.h>

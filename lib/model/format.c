@@ -1,8 +1,8 @@
 /* The model file, which docs/format.md describes. */
 #include "base/files.h"
-#include "base/float_mode.h"
 #include "model/archive.h"
 #include "model/model.h"
+#include "platform/float_mode.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>

@@ -1,7 +1,7 @@
 /* What a model shows of itself. */
 #include "model/model.h"
 
-#include "base/float_mode.h"
+#include "platform/float_mode.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 /* Ranking a topic's words. */
 #include "base/best.h"
-#include "base/float_mode.h"
 #include "model/model.h"
+#include "platform/float_mode.h"
 
 #include <math.h>
 

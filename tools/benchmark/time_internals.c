@@ -3,8 +3,8 @@
  * Writes one JSON object: the build and the kernel in use and, given a model and a file with a
  * document on each line, the time of annotation, and the kernel's time and arithmetic beside the
  * processor's peak. */
-#include "base/float_mode.h"
 #include "infer/result.h"
+#include "platform/float_mode.h"
 
 #include <math.h>
 #include <stdio.h>

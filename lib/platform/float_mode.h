@@ -1,7 +1,7 @@
 /* The library computes in one floating-point mode, whatever the host's: round to nearest, no traps,
  * and subnormals flushed to zero, since tiny probabilities would otherwise cost 100 cycles each. */
-#ifndef CTRF_BASE_FLOAT_MODE_H
-#define CTRF_BASE_FLOAT_MODE_H
+#ifndef CTRF_PLATFORM_FLOAT_MODE_H
+#define CTRF_PLATFORM_FLOAT_MODE_H
 
 #include <fenv.h>
 

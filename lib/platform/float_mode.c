@@ -1,4 +1,4 @@
-#include "base/float_mode.h"
+#include "platform/float_mode.h"
 
 #if defined(__x86_64__)
 #include <pmmintrin.h>
