@@ -25,10 +25,10 @@ sed '/@@CTRF_/d' <<<"$exported" | none "exported without a version" || status=1
 comm -23 <(echo "$imported") <(echo "$allowed") | none "imported and not in imports.txt" || status=1
 names -g --defined-only "$archive" | sed '/^ctrf_/d' | none "unprefixed in the archive" || status=1
 
-# A new function fails too, so that the baseline is remade and covers it from then on.
+# The baseline is the last release's, so additions pass and anything else fails.
 if [[ $(uname -m) == x86_64 ]]; then
     "$here/describe.sh" "$shared" >"$1/current.abi"
-    abidiff "$here/baseline.abi" "$1/current.abi" || status=1
+    abidiff --no-added-syms "$here/baseline.abi" "$1/current.abi" || status=1
 else
     echo "abidiff skipped: the baseline is for x86-64"
 fi

@@ -1,5 +1,5 @@
 #!/bin/bash
-# Remakes baseline.abi. After a release, do so only when abidiff reports nothing but additions.
+# Remakes baseline.abi. Do so at a release, and only while the check passes.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 source tests/ci/common.sh
