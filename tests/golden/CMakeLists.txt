@@ -1,6 +1,6 @@
-ctrf_test(golden test_golden.c answers.c)
+ctrf_test(golden test_golden.c answers.c documents.c)
 target_link_libraries(golden PRIVATE ctrf_support)
 
-# For remake.sh.
-add_executable(golden_writer writer.c answers.c)
+# Prints the answers of a new golden model.
+add_executable(golden_writer writer.c answers.c documents.c)
 target_link_libraries(golden_writer PRIVATE ctrf_support)

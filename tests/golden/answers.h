@@ -1,15 +1,13 @@
-/* What a golden model says of the texts, as numbers. */
+/* What a golden model says of some documents, as text. Only the public API is used, so that a
+ * released library can write its own answers. */
 #ifndef CTRF_TESTS_GOLDEN_ANSWERS_H
 #define CTRF_TESTS_GOLDEN_ANSWERS_H
 
-#include "support/shortcuts.h"
+#include "golden/documents.h"
 
-/* A text's row: its known words, tokens and sentences, which must match exactly; then its rating,
- * the two ends of its interval, each topic's effect, and each topic's share. */
-enum { GOLDEN_TOPICS = 7, EXACT_COLUMNS = 3, COLUMNS = EXACT_COLUMNS + 3 + 2 * GOLDEN_TOPICS };
-typedef double answer[COLUMNS];
-
-/* Loads the model, and scores each line of the file `texts`. The caller frees the rows. */
-answer *golden_answers(const char *model, const char *texts, size_t *count);
+/* A row for each document: its known words, tokens and sentences; each output's prediction; the
+ * ends of each interval; each topic's effect on each output; and each topic's share. With `spans`,
+ * a checksum of where the tokens and sentences lie comes last. The caller frees the text. */
+char *golden_answers(const ctrf_model_t *model, const ctrf_corpus_t *corpus, bool spans);
 
 #endif

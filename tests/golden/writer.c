@@ -1,15 +1,17 @@
-/* golden_writer MODEL TEXTS prints the model's answers, a row for each line of text. */
+/* golden_writer MODEL TEXTS [FORM] prints the model's answers, a row for each line of text. */
 #include "golden/answers.h"
 
 int main(int count, char **arguments) {
-    if (count != 3)
+    if (count != 3 && count != 4)
         return 2;
-    size_t texts;
-    answer *rows = golden_answers(arguments[1], arguments[2], &texts);
-    for (size_t d = 0; d < texts; d++)
-        for (size_t column = 0; column < COLUMNS; column++)
-            printf("%.*f%c", column < EXACT_COLUMNS ? 0 : 7, rows[d][column],
-                   column + 1 < COLUMNS ? ' ' : '\n');
-    free(rows);
-    return 0;
+    ctrf_model_t *model;
+    OK(ctrf_model_load, arguments[1], &model);
+    ctrf_corpus_t *corpus =
+        golden_documents(arguments[2], count == 4 ? golden_form_named(arguments[3]) : GOLDEN_TEXT);
+    char *answers = golden_answers(model, corpus, true);
+    int status = fputs(answers, stdout) < 0;
+    free(answers);
+    ctrf_corpus_free(corpus);
+    ctrf_model_free(model);
+    return status;
 }
