@@ -316,7 +316,8 @@ CTRF_API void ctrf_result_free(ctrf_result_t *result);
 /* Fills `result` with one entry for each of the D documents, in order. A document scores the same
  * alone or in a batch; its responses are not read. One that cannot be read gets a status of its own
  * and the result of an empty document, and the call succeeds. After a failure `result` is empty.
- * The options that matter are "threads", "detail", "interval" and the progress callback. */
+ * The options that matter are "threads", "detail", "mentions", "interval" and the progress
+ * callback. */
 CTRF_API ctrf_status_t ctrf_infer(const ctrf_model_t *model, const ctrf_corpus_t *corpus,
                                   const ctrf_options_t *options, ctrf_result_t *result,
                                   ctrf_error_t *error);
@@ -347,6 +348,25 @@ CTRF_API const double *ctrf_result_contributions(const ctrf_result_t *result);
  * prediction less the link of the intercept. For classes they equal the contributions. */
 CTRF_API const double *ctrf_result_effects(const ctrf_result_t *result);
 
+/* Sentiment runs from -1, blame, to 1, praise. 0 is neutral, however skewed the ratings were.
+ * Polarity is its sign, or neutral where it is too faint to tell. */
+enum { CTRF_POLARITY_NEGATIVE = -1, CTRF_POLARITY_NEUTRAL = 0, CTRF_POLARITY_POSITIVE = 1 };
+
+/* With "mentions": one document's M stretches of text that are about a topic, in the order of the
+ * text. Each lies within one sentence, which may have several, or none. */
+CTRF_API size_t ctrf_result_mention_count(const ctrf_result_t *result, size_t document);
+/* M by 2: spans, as for tokens below. */
+CTRF_API const uint32_t *ctrf_result_mention_spans(const ctrf_result_t *result, size_t document);
+CTRF_API const uint32_t *ctrf_result_mention_topics(const ctrf_result_t *result, size_t document);
+CTRF_API const float *ctrf_result_mention_sentiments(const ctrf_result_t *result, size_t document);
+CTRF_API const int32_t *ctrf_result_mention_polarities(const ctrf_result_t *result,
+                                                       size_t document);
+/* M by O: the sum of the contributions of the span's tokens. */
+CTRF_API const float *ctrf_result_mention_contributions(const ctrf_result_t *result,
+                                                        size_t document);
+/* From 0 to 1: how surely each span is on its topic. */
+CTRF_API const float *ctrf_result_mention_confidences(const ctrf_result_t *result, size_t document);
+
 /* With "detail" at "tokens" or "full": one document's N tokens and S sentences. A span is the byte
  * offsets of a start and an end in the text; for own tokens, in their bytes laid end to end. */
 CTRF_API size_t ctrf_result_token_count(const ctrf_result_t *result, size_t document);
@@ -361,6 +381,9 @@ CTRF_API const uint32_t *ctrf_result_sentence_topics(const ctrf_result_t *result
 /* S by O. */
 CTRF_API const float *ctrf_result_sentence_contributions(const ctrf_result_t *result,
                                                          size_t document);
+CTRF_API const float *ctrf_result_sentence_sentiments(const ctrf_result_t *result, size_t document);
+CTRF_API const int32_t *ctrf_result_sentence_polarities(const ctrf_result_t *result,
+                                                        size_t document);
 
 /* With "detail" at "full": N by K topic posteriors, and for each of the model's features the K
  * posterior means of its weights in this document. */

@@ -90,6 +90,8 @@ const ctrf_option ctrf_option_table[] = {
      "what it knows. \"auto\" tells from the documents."},
     {PASSING(detail, CHOICE), "none|tokens|full", "none", NULL,
      "What inference adds: tokens and sentences, or also posteriors and feature weights."},
+    {PASSING(mentions, BOOLEAN), "", "false", NULL,
+     "Whether inference finds the stretches of text that are about a topic, and their sentiment."},
     {PASSING(interval, REAL), "0.01..0.99", "0.9", NULL,
      "The share of responses that a prediction interval should cover."},
 };

@@ -39,6 +39,7 @@ typedef struct {
     const char *scratch_directory, *checkpoint;
     double checkpoint_seconds;
     size_t warm_documents, detail;
+    bool mentions;
     double interval;
 } ctrf_settings;
 
@@ -53,7 +54,7 @@ typedef struct {
     const char *help;
 } ctrf_option;
 
-enum { CTRF_OPTION_COUNT = 40 };
+enum { CTRF_OPTION_COUNT = 41 };
 extern const ctrf_option ctrf_option_table[CTRF_OPTION_COUNT];
 
 struct ctrf_options {

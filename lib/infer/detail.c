@@ -29,6 +29,8 @@ static ctrf_status_t make_room(const ctrf_result_t *result, ctrf_desk *desk, siz
     CTRF_TRY(CTRF_RESIZE(desk->sentence_topics, sentences, error));
     CTRF_TRY(CTRF_RESIZE(desk->sentence_lengths, sentences, error));
     CTRF_TRY(CTRF_RESIZE(desk->sentence_purities, sentences, error));
+    CTRF_TRY(CTRF_RESIZE(desk->sentence_sentiments, sentences, error));
+    CTRF_TRY(CTRF_RESIZE(desk->sentence_polarities, sentences, error));
     return CTRF_RESIZE(desk->sentence_contributions, sentences * result->outputs, error);
 }
 
@@ -65,6 +67,9 @@ static void add_sentence(const ctrf_result_t *result, const ctrf_whereabouts *wh
     desk->sentence_topics.at[sentence] = topic;
     desk->sentence_lengths.at[sentence] = (uint32_t)(end - first);
     desk->sentence_purities.at[sentence] = desk->sums.at[topic] / (float)(voters + 1);
+    ctrf_opinion opinion = ctrf_opinion_of(&desk->reader, first, end);
+    desk->sentence_sentiments.at[sentence] = opinion.sentiment;
+    desk->sentence_polarities.at[sentence] = opinion.polarity;
 }
 
 /* A feature that is fixed, or that the document lacks, keeps its prior mean. */
@@ -83,8 +88,8 @@ ctrf_status_t ctrf_result_add_detail(ctrf_result_t *result, size_t document, ctr
                                      ctrf_error_t *error) {
     ctrf_whereabouts *where = &result->whereabouts.at[document];
     size_t count = record->count.tokens;
-    size_t width = result->detail == CTRF_DETAIL_FULL ? result->topics : 1;
-    CTRF_TRY(ctrf_check_cells(count, CTRF_MAX(width, result->outputs), error));
+    CTRF_TRY(
+        ctrf_check_cells(count, result->detail == CTRF_DETAIL_FULL ? result->topics : 1, error));
     where->token = desk->token_topics.size;
     where->sentence = desk->sentence_topics.size;
     where->tokens = record->count.tokens;
@@ -92,10 +97,8 @@ ctrf_status_t ctrf_result_add_detail(ctrf_result_t *result, size_t document, ctr
     CTRF_TRY(
         make_room(result, desk, where->token + count, where->sentence + where->sentences, error));
     CTRF_TRY(CTRF_RESIZE(desk->sums, model->topics.stride, error));
-    CTRF_TRY(ctrf_explainer_find_owners(&desk->explainer, record, model->topics.words, error));
-
-    ctrf_explain_tokens(&desk->explainer, model, record, &desk->posterior,
-                        desk->token_contributions.at + where->token * result->outputs);
+    memcpy(desk->token_contributions.at + where->token * result->outputs, desk->explained.at,
+           desk->explained.size * sizeof(float));
     size_t sentence = where->sentence;
     for (size_t first = 0, end = 1; end <= count; end++) {
         if (end == count || record->tokens[end] & CTRF_OPENS_SENTENCE) {

@@ -74,8 +74,8 @@ static ctrf_status_t add_predictions(evaluation *e, ctrf_pool *pool, double inte
         return CTRF_OK;
     ctrf_pool_stage(pool, "predicting", 0, 0.5);
     CTRF_TRY(ctrf_result_create(&e->result, error));
-    CTRF_TRY(
-        ctrf_infer_on(pool, e->model, e->corpus, CTRF_DETAIL_NONE, interval, e->result, error));
+    CTRF_TRY(ctrf_infer_on(pool, e->model, e->corpus, (ctrf_request){.interval = interval},
+                           e->result, error));
     if (readout->task == CTRF_TASK_CLASSES)
         return add_classes(e, error);
     for (size_t output = 0; output < readout->outputs.size; output++)

@@ -39,6 +39,28 @@ static void predict(const batch *job, size_t document) {
                                                     result->predictions.at + first);
 }
 
+/* What both mentions and detail need: each token's contributions and sentiment. */
+static ctrf_status_t explain_tokens(ctrf_desk *desk, const ctrf_model_t *model,
+                                    const ctrf_record *record, ctrf_error_t *error) {
+    size_t count = record->count.tokens, outputs = model->readout.outputs.size;
+    CTRF_TRY(ctrf_check_cells(count, outputs, error));
+    CTRF_TRY(CTRF_RESIZE(desk->explained, count * outputs, error));
+    CTRF_TRY(ctrf_explainer_find_owners(&desk->explainer, record, model->topics.words, error));
+    ctrf_explain_tokens(&desk->explainer, model, record, &desk->posterior, desk->explained.at);
+    return ctrf_read_sentiment(&desk->reader, model, record, desk->explained.at, error);
+}
+
+static ctrf_status_t add_mentions(const batch *job, size_t document, ctrf_desk *desk,
+                                  const ctrf_record *record, ctrf_error_t *error) {
+    const ctrf_tokens *tokens = &desk->encoder.annotation.tokens;
+    ctrf_whereabouts *where = &job->result->whereabouts.at[document];
+    CTRF_TRY(ctrf_find_spans(&desk->finder, job->model, tokens, record, &desk->posterior, error));
+    where->mention = desk->mentions.topics.size;
+    where->mentions = (uint32_t)desk->finder.spans.size;
+    return ctrf_mentions_add(&desk->mentions, &desk->finder, &desk->reader, tokens,
+                             desk->explained.at, job->result->outputs, error);
+}
+
 /* From the desk's annotation to the document's results. */
 static ctrf_status_t score(const batch *job, size_t document, ctrf_desk *desk,
                            ctrf_error_t *error) {
@@ -53,9 +75,12 @@ static ctrf_status_t score(const batch *job, size_t document, ctrf_desk *desk,
                           result->contributions.at + document * result->outputs * result->topics,
                           error));
     predict(job, document);
-    if (result->detail == CTRF_DETAIL_NONE)
+    if (result->detail == CTRF_DETAIL_NONE && !result->mentions)
         return CTRF_OK;
-    return ctrf_result_add_detail(result, document, desk, job->model, &record, error);
+    CTRF_TRY(explain_tokens(desk, job->model, &record, error));
+    if (result->detail != CTRF_DETAIL_NONE)
+        CTRF_TRY(ctrf_result_add_detail(result, document, desk, job->model, &record, error));
+    return result->mentions ? add_mentions(job, document, desk, &record, error) : CTRF_OK;
 }
 
 static ctrf_status_t infer_document(const batch *job, size_t document, size_t worker,
@@ -63,7 +88,8 @@ static ctrf_status_t infer_document(const batch *job, size_t document, size_t wo
     ctrf_result_t *result = job->result;
     ctrf_desk *desk = &result->desks.at[worker];
     ctrf_annotation *annotation = &desk->encoder.annotation;
-    result->whereabouts.at[document] = (ctrf_whereabouts){worker, desk->messages.size, 0, 0, 0, 0};
+    result->whereabouts.at[document] =
+        (ctrf_whereabouts){.desk = worker, .message = desk->messages.size};
     ctrf_status_t status =
         ctrf_annotate(&job->model->pipeline, job->corpus, document, annotation, error);
     if (status == CTRF_OK)
@@ -92,11 +118,10 @@ static size_t task_size(const ctrf_model_t *model, const ctrf_corpus_t *corpus) 
 }
 
 ctrf_status_t ctrf_infer_on(ctrf_pool *pool, const ctrf_model_t *model, const ctrf_corpus_t *corpus,
-                            size_t detail, double interval, ctrf_result_t *result,
-                            ctrf_error_t *error) {
+                            ctrf_request request, ctrf_result_t *result, ctrf_error_t *error) {
     size_t size = corpus->documents.size;
-    batch job = {model, corpus, interval, task_size(model, corpus), result};
-    CTRF_TRY(ctrf_result_prepare(result, model, size, detail, pool, error));
+    batch job = {model, corpus, request.interval, task_size(model, corpus), result};
+    CTRF_TRY(ctrf_result_prepare(result, model, size, request, pool, error));
     CTRF_TRY(ctrf_pool_run(pool, ctrf_task_count(size, job.each), infer_task, &job, error));
     result->size = size;
     return CTRF_OK;
@@ -115,9 +140,10 @@ ctrf_status_t ctrf_infer(const ctrf_model_t *model, const ctrf_corpus_t *corpus,
     ctrf_pool pool;
     ctrf_status_t status = ctrf_pool_start(&pool, options, tasks, &host, error);
     ctrf_pool_stage(&pool, "predicting", 0, 1);
+    const ctrf_settings *settings = &options->settings;
+    ctrf_request request = {settings->detail, settings->mentions, settings->interval};
     if (status == CTRF_OK)
-        status = ctrf_infer_on(&pool, model, corpus, options->settings.detail,
-                               options->settings.interval, result, error);
+        status = ctrf_infer_on(&pool, model, corpus, request, result, error);
     ctrf_pool_stop(&pool);
     return status;
 }

@@ -10,11 +10,15 @@ static void free_desk(ctrf_desk *desk) {
     ctrf_encoder_free(&desk->encoder);
     ctrf_posterior_free(&desk->posterior);
     ctrf_explainer_free(&desk->explainer);
-    CTRF_FREE_ALL(desk->block.at, desk->sums.at, desk->messages.at, desk->token_spans.at,
-                  desk->token_topics.at, desk->sentence_spans.at, desk->sentence_topics.at,
-                  desk->sentence_lengths.at, desk->token_contributions.at,
+    ctrf_span_finder_free(&desk->finder);
+    ctrf_sentiment_reader_free(&desk->reader);
+    ctrf_mentions_free(&desk->mentions);
+    CTRF_FREE_ALL(desk->block.at, desk->sums.at, desk->explained.at, desk->messages.at,
+                  desk->token_spans.at, desk->token_topics.at, desk->sentence_spans.at,
+                  desk->sentence_topics.at, desk->sentence_lengths.at, desk->token_contributions.at,
                   desk->token_posteriors.at, desk->sentence_contributions.at,
-                  desk->sentence_purities.at);
+                  desk->sentence_purities.at, desk->sentence_sentiments.at,
+                  desk->sentence_polarities.at);
 }
 
 void ctrf_result_free(ctrf_result_t *result) {
@@ -30,12 +34,13 @@ void ctrf_result_free(ctrf_result_t *result) {
 }
 
 ctrf_status_t ctrf_result_prepare(ctrf_result_t *result, const ctrf_model_t *model, size_t size,
-                                  size_t detail, ctrf_pool *pool, ctrf_error_t *error) {
+                                  ctrf_request request, ctrf_pool *pool, ctrf_error_t *error) {
     size_t topics = result->topics = model->topics.count;
     size_t outputs = result->outputs = model->readout.outputs.size;
     result->features = model->topics.features;
     result->task = model->readout.task;
-    result->detail = detail;
+    result->detail = request.detail;
+    result->mentions = request.mentions;
     CTRF_TRY(CTRF_RESERVE(result->statuses, size, error));
     CTRF_TRY(CTRF_RESERVE(result->known_words, size, error));
     CTRF_TRY(CTRF_RESERVE(result->classes, size, error));
@@ -47,7 +52,7 @@ ctrf_status_t ctrf_result_prepare(ctrf_result_t *result, const ctrf_model_t *mod
     CTRF_TRY(CTRF_RESERVE(result->contributions, size * outputs * topics, error));
     CTRF_TRY(CTRF_RESERVE(result->effects, size * outputs * topics, error));
     CTRF_TRY(CTRF_RESERVE(result->whereabouts, size, error));
-    if (detail == CTRF_DETAIL_FULL)
+    if (request.detail == CTRF_DETAIL_FULL)
         CTRF_TRY(CTRF_RESERVE(result->feature_weights, size * result->features * topics, error));
     while (result->desks.size < pool->size)
         CTRF_TRY(CTRF_PUSH(result->desks, (ctrf_desk){0}, error));
@@ -56,6 +61,7 @@ ctrf_status_t ctrf_result_prepare(ctrf_result_t *result, const ctrf_model_t *mod
         desk->posterior.pool = pool;
         desk->posterior.worker = i;
         desk->messages.size = desk->token_topics.size = desk->sentence_topics.size = 0;
+        desk->mentions.topics.size = 0;
     }
     return CTRF_OK;
 }
@@ -129,12 +135,46 @@ size_t ctrf_result_sentence_count(const ctrf_result_t *result, size_t document) 
                : 0;
 }
 
-/* A document's part of a desk's array, which has `width` values for each token or sentence. */
+/* A document's part of a desk's array, which has `width` values for each of its units. */
+#define PART(present, array, unit, width)                                                          \
+    ((present) ? result->desks.at[result->whereabouts.at[document].desk].array.at +                \
+                     result->whereabouts.at[document].unit * (width)                               \
+               : NULL)
 #define DETAIL(detail, array, unit, width)                                                         \
-    (has_detail(result, document, detail)                                                          \
-         ? result->desks.at[result->whereabouts.at[document].desk].array.at +                      \
-               result->whereabouts.at[document].unit * (width)                                     \
-         : NULL)
+    PART(has_detail(result, document, detail), array, unit, width)
+#define MENTIONS(array, width) PART(has_mentions(result, document), mentions.array, mention, width)
+
+static bool has_mentions(const ctrf_result_t *result, size_t document) {
+    return document < ctrf_result_size(result) && result->mentions;
+}
+
+size_t ctrf_result_mention_count(const ctrf_result_t *result, size_t document) {
+    return has_mentions(result, document) ? result->whereabouts.at[document].mentions : 0;
+}
+
+const uint32_t *ctrf_result_mention_spans(const ctrf_result_t *result, size_t document) {
+    return MENTIONS(spans, 2);
+}
+
+const uint32_t *ctrf_result_mention_topics(const ctrf_result_t *result, size_t document) {
+    return MENTIONS(topics, 1);
+}
+
+const float *ctrf_result_mention_sentiments(const ctrf_result_t *result, size_t document) {
+    return MENTIONS(sentiments, 1);
+}
+
+const int32_t *ctrf_result_mention_polarities(const ctrf_result_t *result, size_t document) {
+    return MENTIONS(polarities, 1);
+}
+
+const float *ctrf_result_mention_contributions(const ctrf_result_t *result, size_t document) {
+    return MENTIONS(contributions, result->outputs);
+}
+
+const float *ctrf_result_mention_confidences(const ctrf_result_t *result, size_t document) {
+    return MENTIONS(confidences, 1);
+}
 
 const uint32_t *ctrf_result_token_spans(const ctrf_result_t *result, size_t document) {
     return DETAIL(CTRF_DETAIL_TOKENS, token_spans, token, 2);
@@ -158,6 +198,14 @@ const uint32_t *ctrf_result_sentence_topics(const ctrf_result_t *result, size_t 
 
 const float *ctrf_result_sentence_contributions(const ctrf_result_t *result, size_t document) {
     return DETAIL(CTRF_DETAIL_TOKENS, sentence_contributions, sentence, result->outputs);
+}
+
+const float *ctrf_result_sentence_sentiments(const ctrf_result_t *result, size_t document) {
+    return DETAIL(CTRF_DETAIL_TOKENS, sentence_sentiments, sentence, 1);
+}
+
+const int32_t *ctrf_result_sentence_polarities(const ctrf_result_t *result, size_t document) {
+    return DETAIL(CTRF_DETAIL_TOKENS, sentence_polarities, sentence, 1);
 }
 
 const float *ctrf_result_token_posteriors(const ctrf_result_t *result, size_t document) {

@@ -3,6 +3,7 @@
 #define CTRF_INFER_RESULT_H
 
 #include "infer/explain.h"
+#include "infer/mentions.h"
 
 /* One thread's scratch, on cache lines of its own. Results of varying size stay here too. */
 typedef struct __attribute__((aligned(CTRF_ALIGNMENT))) {
@@ -10,22 +11,35 @@ typedef struct __attribute__((aligned(CTRF_ALIGNMENT))) {
     ctrf_bytes block;
     ctrf_posterior posterior;
     ctrf_explainer explainer;
+    ctrf_span_finder finder;
+    ctrf_sentiment_reader reader;
     ctrf_floats sums;
+    ctrf_floats explained; /* the document's tokens by outputs contributions */
 
     ctrf_bytes messages;
     ctrf_ids token_spans, token_topics, sentence_spans, sentence_topics, sentence_lengths;
     ctrf_floats token_contributions, token_posteriors;
-    ctrf_floats sentence_contributions, sentence_purities;
+    ctrf_floats sentence_contributions, sentence_purities, sentence_sentiments;
+    CTRF_VECTOR(int32_t) sentence_polarities;
+    ctrf_mentions mentions;
 } ctrf_desk;
 
 /* Where a document's results of varying size are. */
 typedef struct {
-    size_t desk, message, token, sentence;
-    uint32_t tokens, sentences;
+    size_t desk, message, token, sentence, mention;
+    uint32_t tokens, sentences, mentions;
 } ctrf_whereabouts;
+
+/* What a result holds beyond each document's topics and predictions. */
+typedef struct {
+    size_t detail;
+    bool mentions;
+    double interval;
+} ctrf_request;
 
 struct ctrf_result {
     size_t size, topics, outputs, features, detail;
+    bool mentions;
     int32_t task;
     CTRF_VECTOR(ctrf_status_t) statuses;
     ctrf_ids known_words, classes;
@@ -38,14 +52,13 @@ struct ctrf_result {
 /* Sizes the arrays for `size` documents and empties a desk for each worker; the result stays empty.
  */
 ctrf_status_t ctrf_result_prepare(ctrf_result_t *result, const ctrf_model_t *model, size_t size,
-                                  size_t detail, ctrf_pool *pool, ctrf_error_t *error);
+                                  ctrf_request request, ctrf_pool *pool, ctrf_error_t *error);
 
 /* ctrf_infer, on threads that are already running. */
 ctrf_status_t ctrf_infer_on(ctrf_pool *pool, const ctrf_model_t *model, const ctrf_corpus_t *corpus,
-                            size_t detail, double interval, ctrf_result_t *result,
-                            ctrf_error_t *error);
+                            ctrf_request request, ctrf_result_t *result, ctrf_error_t *error);
 
-/* Adds the tokens and sentences of the document that the desk has just explained. */
+/* Adds the tokens and sentences of the document whose tokens the desk has just explained. */
 ctrf_status_t ctrf_result_add_detail(ctrf_result_t *result, size_t document, ctrf_desk *desk,
                                      const ctrf_model_t *model, const ctrf_record *record,
                                      ctrf_error_t *error);

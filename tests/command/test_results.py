@@ -41,7 +41,19 @@ def test_a_prediction_is_explained_in_full(model):
         assert all(text.encode()[slice(*p["span"])].decode() == p["text"] for p in pieces)
     assert [s["topic"] for s in row["sentences"]] == [row["tokens"][n]["topic"] for n in (2, 7)]
     assert row["sentences"][0]["contribution"] < 0 < row["sentences"][1]["contribution"]
+    assert [s["polarity"] for s in row["sentences"]] == ["negative", "positive"]
     assert sum(row["tokens"][2]["posterior"]) == approx(1, abs=1e-4)
+
+
+def test_a_sentence_has_a_mention_for_each_topic_with_its_own_polarity(model):
+    text = "The bread was tasty but the café staff was rude."
+    [row] = objects("predict", model, "-", "--mentions", "--input-format", "lines", stdin=text)
+    bread, staff = row["mentions"]
+    assert "bread" in bread["text"] and "staff" in staff["text"]
+    assert bread["topic"] != staff["topic"]
+    assert (bread["polarity"], staff["polarity"]) == ("positive", "negative")
+    assert -1 <= staff["sentiment"] < 0 < bread["sentiment"] <= 1
+    assert text.encode()[slice(*staff["span"])].decode() == staff["text"]
 
 
 def test_every_row_gets_a_result(model):

@@ -176,23 +176,44 @@ static void assert_indexed_getters_give_nothing(const ctrf_corpus_t *c, const ct
                                                 const ctrf_result_t *r, size_t i) {
     const ctrf_figures_t *figures = ctrf_model_figures(m);
     const void *pointers[] = {
-        ctrf_corpus_token(c, i, 0, NULL),   ctrf_corpus_token(c, 0, i, NULL),
-        ctrf_corpus_sentence_starts(c, i),  ctrf_corpus_feature(c, 0, i, NULL, NULL),
-        ctrf_model_topic_name(m, i),        ctrf_model_topic_effects(m, i),
-        ctrf_model_word(m, i, NULL),        ctrf_model_feature_name(m, i),
-        ctrf_model_feature_mean(m, i),      ctrf_model_feature_covariance(m, i),
-        ctrf_model_output_name(m, i),       ctrf_model_topic_weights(m, i),
-        ctrf_model_option(m, NULL),         ctrf_model_option(m, "topix"),
-        ctrf_result_message(r, i),          ctrf_result_token_spans(r, i),
-        ctrf_result_token_topics(r, i),     ctrf_result_token_contributions(r, i),
-        ctrf_result_sentence_spans(r, i),   ctrf_result_sentence_topics(r, i),
-        ctrf_result_token_posteriors(r, i), ctrf_result_sentence_contributions(r, i),
-        ctrf_result_feature_weights(r, i),  ctrf_figures_name(figures, i),
+        ctrf_corpus_token(c, i, 0, NULL),
+        ctrf_corpus_token(c, 0, i, NULL),
+        ctrf_corpus_sentence_starts(c, i),
+        ctrf_corpus_feature(c, 0, i, NULL, NULL),
+        ctrf_model_topic_name(m, i),
+        ctrf_model_topic_effects(m, i),
+        ctrf_model_word(m, i, NULL),
+        ctrf_model_feature_name(m, i),
+        ctrf_model_feature_mean(m, i),
+        ctrf_model_feature_covariance(m, i),
+        ctrf_model_output_name(m, i),
+        ctrf_model_topic_weights(m, i),
+        ctrf_model_option(m, NULL),
+        ctrf_model_option(m, "topix"),
+        ctrf_result_message(r, i),
+        ctrf_result_token_spans(r, i),
+        ctrf_result_token_topics(r, i),
+        ctrf_result_token_contributions(r, i),
+        ctrf_result_sentence_spans(r, i),
+        ctrf_result_sentence_topics(r, i),
+        ctrf_result_token_posteriors(r, i),
+        ctrf_result_sentence_contributions(r, i),
+        ctrf_result_mention_spans(r, i),
+        ctrf_result_mention_topics(r, i),
+        ctrf_result_mention_sentiments(r, i),
+        ctrf_result_mention_polarities(r, i),
+        ctrf_result_mention_contributions(r, i),
+        ctrf_result_mention_confidences(r, i),
+        ctrf_result_sentence_sentiments(r, i),
+        ctrf_result_sentence_polarities(r, i),
+        ctrf_result_feature_weights(r, i),
+        ctrf_figures_name(figures, i),
     };
     for (size_t p = 0; p < COUNT_OF(pointers); p++)
         REQUIRE(!pointers[p], "getter %zu gave a pointer", p);
     assert_false(ctrf_corpus_token_count(c, i) || ctrf_corpus_feature_count(c, i) ||
-                 ctrf_result_token_count(r, i) || ctrf_result_sentence_count(r, i));
+                 ctrf_result_mention_count(r, i) || ctrf_result_token_count(r, i) ||
+                 ctrf_result_sentence_count(r, i));
     assert_int_equal(ctrf_model_feature_kind(m, i), -1);
     assert_int_equal(ctrf_figures_output(figures, i), -1);
     assert_true(isnan(ctrf_model_intercept(m, i)) && isnan(ctrf_model_link(m, i, 0)) &&

@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 /* Counting pairs takes many allocations, so one scenario does it for all. */
-#define TINY "topics=3 max_rounds=2 detail=full smoothing=0.25 "
+#define TINY "topics=3 max_rounds=2 detail=full mentions=true smoothing=0.25 "
 const scenario scenarios[SCENARIOS] = {
     {"default", ctrf_fit_mle, 6, AS_TEXT | RATED | ASPECT, false,
      TINY "seed_words=first:t0w0,fine"},
@@ -125,6 +125,9 @@ static ctrf_status_t infer_into(walk *w, ctrf_result_t *result) {
     for (size_t d = 0; d < size; d++)
         absorb(&w->digest, ctrf_result_token_contributions(result, d),
                ctrf_result_token_count(result, d) * outputs * sizeof(float));
+    for (size_t d = 0; d < size; d++)
+        absorb(&w->digest, ctrf_result_mention_sentiments(result, d),
+               ctrf_result_mention_count(result, d) * sizeof(float));
     absorb(&w->digest, &(double){ctrf_model_link(w->model, 0, 0.3)}, sizeof(double));
     return CTRF_OK;
 }

@@ -34,7 +34,7 @@ typedef struct {
     LIST(setting_t) settings; /* the library's options that the user gave */
     const char *output, *format, *method, *model, *title, *count;
     bool unsupervised, stream, quiet, help;
-    bool effects, tokens, sentences, posteriors, feature_weights;
+    bool effects, mentions, tokens, sentences, posteriors, feature_weights;
     const cluster_t *cluster; /* NULL for one process */
 } arguments_t;
 

@@ -65,9 +65,8 @@ int job_close(job_t *job, int status, ctrf_error_t *error) {
     return sink_close(&job->sink, status ? -1 : 0, error);
 }
 
-void add_sentence(buffer_t *out, const batch_t *batch, size_t document, size_t sentence,
-                  bool own_tokens) {
-    const uint32_t *ends = ctrf_result_sentence_spans(batch->result, document) + 2 * sentence;
+void add_passage(buffer_t *out, const batch_t *batch, size_t document, const uint32_t *ends,
+                 bool own_tokens) {
     if (!own_tokens) {
         slice_t text = batch_span(batch, document, ends);
         buffer_add(out, text.bytes, text.length);
@@ -88,6 +87,12 @@ void add_sentence(buffer_t *out, const batch_t *batch, size_t document, size_t s
         buffer_text(out, i > first ? " " : "");
         buffer_add(out, word.bytes, word.length);
     }
+}
+
+void add_sentence(buffer_t *out, const batch_t *batch, size_t document, size_t sentence,
+                  bool own_tokens) {
+    const uint32_t *spans = ctrf_result_sentence_spans(batch->result, document);
+    add_passage(out, batch, document, spans + 2 * sentence, own_tokens);
 }
 
 void put_id(buffer_t *out, const batch_t *batch, size_t document) {

@@ -66,7 +66,11 @@ static inline slice_t batch_span(const batch_t *batch, size_t document, const ui
     return (slice_t){text + span[0], span[1] - span[0]};
 }
 
-/* Adds a sentence's text, with spaces between its tokens if they are the user's own. */
+/* Adds a span's text, with spaces between its tokens if they are the user's own. */
+void add_passage(buffer_t *out, const batch_t *batch, size_t document, const uint32_t *ends,
+                 bool own_tokens);
+
+/* The same of a sentence. */
 void add_sentence(buffer_t *out, const batch_t *batch, size_t document, size_t sentence,
                   bool own_tokens);
 

@@ -63,9 +63,12 @@ const option_t OPTION_TABLE[] = {
 
     {"effects", NULL, PREDICT, FIELD(SWITCH, effects),
      "Add the contributions in the rating's own units."},
+    {"mentions", NULL, PREDICT, FIELD(SWITCH, mentions),
+     "Add the stretches of text that are about a topic, each with its sentiment and polarity."},
     {"tokens", NULL, PREDICT, FIELD(SWITCH, tokens),
      "Add each token's byte span, topic and contribution."},
-    {"sentences", NULL, PREDICT, FIELD(SWITCH, sentences), "Add the same for each sentence."},
+    {"sentences", NULL, PREDICT, FIELD(SWITCH, sentences),
+     "Add the same for each sentence, and its sentiment and polarity."},
     {"posteriors", NULL, PREDICT, FIELD(SWITCH, posteriors),
      "Add the tokens, each with its probability of each topic."},
     {"feature-weights", NULL, PREDICT, FIELD(SWITCH, feature_weights),

@@ -14,9 +14,13 @@ static int predict(job_t *job, ctrf_error_t *error) {
         return -1;
     bool full = arguments->posteriors || arguments->feature_weights;
     bool detailed = full || arguments->tokens || arguments->sentences;
-    if (csv && detailed)
-        return FAIL(error, "tokens, sentences, posteriors and feature weights do not fit in CSV; "
-                           "use --format jsonl");
+    if (csv && (detailed || arguments->mentions))
+        return FAIL(error, "mentions, tokens, sentences, posteriors and feature weights do not fit "
+                           "in CSV; use --format jsonl");
+    if (arguments->mentions && ctrf_options_set(job->options, "mentions", "true", error))
+        return -1;
+    /* The user's own tokens lie end to end, so quoting them needs their spans. */
+    detailed |= arguments->mentions && job->reader.plan.own_tokens;
     stages_t stages = {.detail = full       ? "full"
                                  : detailed ? "tokens"
                                             : "none",

@@ -34,23 +34,53 @@ static void put_prediction(buffer_t *out, const job_t *job, const ctrf_result_t 
         put_by_output(out, model, "effects", ctrf_result_effects(result), document, topics, true);
 }
 
-/* Tokens, or sentences. */
+/* Tokens, sentences or mentions. Those from `sentiments` on may be NULL. */
 typedef struct {
     const char *key;
     size_t (*count)(const ctrf_result_t *, size_t);
     const uint32_t *(*spans)(const ctrf_result_t *, size_t);
     const uint32_t *(*topics)(const ctrf_result_t *, size_t);
     const float *(*contributions)(const ctrf_result_t *, size_t);
+    const float *(*sentiments)(const ctrf_result_t *, size_t);
+    const int32_t *(*polarities)(const ctrf_result_t *, size_t);
+    const float *(*confidences)(const ctrf_result_t *, size_t);
 } pieces_t;
 
-static const pieces_t TOKENS = {"tokens", ctrf_result_token_count, ctrf_result_token_spans,
-                                ctrf_result_token_topics, ctrf_result_token_contributions};
-static const pieces_t SENTENCES = {"sentences", ctrf_result_sentence_count,
-                                   ctrf_result_sentence_spans, ctrf_result_sentence_topics,
-                                   ctrf_result_sentence_contributions};
+static const pieces_t TOKENS = {"tokens",
+                                ctrf_result_token_count,
+                                ctrf_result_token_spans,
+                                ctrf_result_token_topics,
+                                ctrf_result_token_contributions,
+                                NULL,
+                                NULL,
+                                NULL};
+static const pieces_t SENTENCES = {"sentences",
+                                   ctrf_result_sentence_count,
+                                   ctrf_result_sentence_spans,
+                                   ctrf_result_sentence_topics,
+                                   ctrf_result_sentence_contributions,
+                                   ctrf_result_sentence_sentiments,
+                                   ctrf_result_sentence_polarities,
+                                   NULL};
+static const pieces_t MENTIONS = {"mentions",
+                                  ctrf_result_mention_count,
+                                  ctrf_result_mention_spans,
+                                  ctrf_result_mention_topics,
+                                  ctrf_result_mention_contributions,
+                                  ctrf_result_mention_sentiments,
+                                  ctrf_result_mention_polarities,
+                                  ctrf_result_mention_confidences};
+
+static void put_opinion(buffer_t *out, float sentiment, int32_t polarity) {
+    static const char *const names[] = {"negative", "neutral", "positive"};
+    put_key(out, "sentiment");
+    put_number(out, sentiment, FLOAT_DIGITS);
+    put_key(out, "polarity");
+    put_string(out, slice_of(names[polarity - CTRF_POLARITY_NEGATIVE]));
+}
 
 static void put_pieces(batch_t *batch, const job_t *job, size_t document, const pieces_t *pieces) {
-    buffer_t *out = &batch->out, sentence = {0};
+    buffer_t *out = &batch->out, passage = {0};
     const ctrf_result_t *result = batch->result;
     size_t outputs = ctrf_model_output_count(job->model), k = ctrf_model_topic_count(job->model);
     size_t count = pieces->count(result, document);
@@ -61,10 +91,10 @@ static void put_pieces(batch_t *batch, const job_t *job, size_t document, const 
     put_open(out, '[');
     for (size_t i = 0; i < count; i++) {
         put_raw(out, slice_of("{\"text\":"));
-        if (pieces == &SENTENCES) {
-            buffer_clear(&sentence);
-            add_sentence(&sentence, batch, document, i, job->reader.plan.own_tokens);
-            put_string(out, (slice_t){sentence.bytes, sentence.length});
+        if (pieces != &TOKENS) {
+            buffer_clear(&passage);
+            add_passage(&passage, batch, document, spans + 2 * i, job->reader.plan.own_tokens);
+            put_string(out, (slice_t){passage.bytes, passage.length});
         } else {
             put_string(out, batch_span(batch, document, spans + 2 * i));
         }
@@ -73,6 +103,13 @@ static void put_pieces(batch_t *batch, const job_t *job, size_t document, const 
         put_count(out, spans[2 * i + 1]);
         buffer_text(out, "],\"topic\":");
         put_count(out, topics[i]);
+        if (pieces->sentiments)
+            put_opinion(out, pieces->sentiments(result, document)[i],
+                        pieces->polarities(result, document)[i]);
+        if (pieces->confidences) {
+            put_key(out, "confidence");
+            put_number(out, pieces->confidences(result, document)[i], FLOAT_DIGITS);
+        }
         for (size_t output = 0; put_each_output(out, job->model, "contribution", output); output++)
             put_number(out, contributions[i * outputs + output], FLOAT_DIGITS);
         if (pieces == &TOKENS && job->arguments->posteriors) {
@@ -83,7 +120,7 @@ static void put_pieces(batch_t *batch, const job_t *job, size_t document, const 
         buffer_char(out, '}');
     }
     buffer_char(out, ']');
-    free(sentence.bytes);
+    free(passage.bytes);
 }
 
 static void put_feature_weights(buffer_t *out, const ctrf_model_t *model, const float *weights) {
@@ -114,6 +151,8 @@ static void put_document(batch_t *batch, const job_t *job, size_t document) {
         put_key(out, "status");
         put_string(out, slice_of(ctrf_result_message(result, document)));
     }
+    if (arguments->mentions)
+        put_pieces(batch, job, document, &MENTIONS);
     if (arguments->tokens || arguments->posteriors)
         put_pieces(batch, job, document, &TOKENS);
     if (arguments->sentences)

@@ -1,0 +1,28 @@
+/* How much a stretch of a document praises or blames. */
+#ifndef CTRF_INFER_SENTIMENT_H
+#define CTRF_INFER_SENTIMENT_H
+
+#include "model/model.h"
+
+typedef struct {
+    float sentiment;  /* from -1 to 1 */
+    int32_t polarity; /* a CTRF_POLARITY_ value */
+} ctrf_opinion;
+
+/* Reusable. All zeros is empty. */
+typedef struct {
+    ctrf_floats values; /* for each token */
+    float offset;       /* how far an average document is from a neutral one */
+} ctrf_sentiment_reader;
+
+void ctrf_sentiment_reader_free(ctrf_sentiment_reader *reader);
+
+/* Takes up a document. `contributions` are its tokens by outputs. */
+ctrf_status_t ctrf_read_sentiment(ctrf_sentiment_reader *reader, const ctrf_model_t *model,
+                                  const ctrf_record *record, const float *contributions,
+                                  ctrf_error_t *error);
+
+/* Of that document's tokens `first` up to `end`, of which there is at least one. */
+ctrf_opinion ctrf_opinion_of(const ctrf_sentiment_reader *reader, size_t first, size_t end);
+
+#endif
