@@ -172,6 +172,29 @@ static double ascend(problem *p) {
     return objective_of(p);
 }
 
+static double kernel_objective(void *context, const double *x, double *gradient) {
+    const ctrf_posterior *posterior = context;
+    return posterior->topics->kernel->evaluate(&posterior->objective, x, gradient);
+}
+
+/* The optimiser of inference, without its rule for stopping early. */
+static double minimise_to_the_end(problem *p, const ctrf_kernel *kernel) {
+    loaded_problem loaded;
+    load_problem(p, kernel, &loaded);
+    ctrf_posterior *posterior = &loaded.posterior;
+    ctrf_minimisation task = {.kernel = kernel,
+                              .size = posterior->x.size,
+                              .function = kernel_objective,
+                              .context = posterior,
+                              .scale = posterior->objective.scale,
+                              .evaluations = 200};
+    double value;
+    OK(ctrf_minimise, &posterior->lbfgs, &task, posterior->x.at, &value);
+    read_variables(&loaded, posterior->x.at, &p->at);
+    unload_problem(&loaded);
+    return -value;
+}
+
 static void inference_reaches_a_maximum(void **state) {
     (void)state;
     for (size_t seed = 0; seed < 4; seed++) {
@@ -180,8 +203,11 @@ static void inference_reaches_a_maximum(void **state) {
             double start = solve(p, tested_kernel(i), 1), early = solve(p, tested_kernel(i), 4);
             double late = solve(p, tested_kernel(i), 100);
             assert_between(early, start + 0.1, late + 1e-4);
-            /* The solver stops when a step promises little, and so leaves a little. */
-            assert_between(ascend(p), late - 1e-3, late + 0.05 * (late - start));
+            double best = minimise_to_the_end(p, tested_kernel(i));
+            assert_near(ascend(p), best, 2e-3);
+            /* Inference itself stops once a step promises under 0.02 nats, where predictions have
+             * stopped moving. On these flat problems that leaves up to 0.38 of the 6 to 19 nats. */
+            assert_between(best - late, 0, 0.4);
             free(p);
         }
     }
