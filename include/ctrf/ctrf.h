@@ -390,6 +390,15 @@ CTRF_API const int32_t *ctrf_result_sentence_polarities(const ctrf_result_t *res
 CTRF_API const float *ctrf_result_token_posteriors(const ctrf_result_t *result, size_t document);
 CTRF_API const float *ctrf_result_feature_weights(const ctrf_result_t *result, size_t document);
 
+/* One array of tokens, sentences or mentions for all documents, end to end, so that a binding needs
+ * no call for each document. `array` is its getter's name without "ctrf_result_", such as
+ * "token_spans"; "token_count" and the like give D uint32_t. `values` has room for `capacity`
+ * values of 4 bytes. Given the `corpus` that was scored, spans count Unicode characters; with NULL,
+ * bytes. */
+CTRF_API ctrf_status_t ctrf_result_gather(const ctrf_result_t *result, const char *array,
+                                          const ctrf_corpus_t *corpus, void *values,
+                                          size_t capacity, ctrf_error_t *error);
+
 /* A topic's best sentences in a result with token detail, under CTRF_RANK_PRAISING, _DAMNING or
  * _PROBABLE (the most typical). Writes up to `capacity` pairs of a document and a sentence. */
 CTRF_API ctrf_status_t ctrf_result_top_sentences(const ctrf_result_t *result, size_t topic,

@@ -162,6 +162,9 @@ static void scoring_refuses_null_and_numbers_out_of_range(void **state) {
     REFUSED("topic 3", ctrf_model_top_words, model, 3, 0, 0, room, 1, &found);
     REFUSED("ranking -1", ctrf_model_top_words, model, 0, -1, 0, room, 1, &found);
     REFUSED("output 1", ctrf_model_top_words, model, 0, CTRF_RANK_DAMNING, 1, room, 1, &found);
+    REFUSED("NULL", ctrf_result_gather, NULL, "token_count", NULL, room, 2);
+    REFUSED("NULL", ctrf_result_gather, result, NULL, NULL, room, 2);
+    REFUSED("NULL", ctrf_result_gather, result, "token_count", NULL, NULL, 2);
     REFUSED("NULL", ctrf_result_top_sentences, NULL, 0, 0, 0, room, 1, &found);
     REFUSED("NULL", ctrf_result_top_sentences, result, 0, 0, 0, NULL, 1, &found);
     REFUSED("NULL", ctrf_result_top_sentences, result, 0, 0, 0, room, 1, NULL);
