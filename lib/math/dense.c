@@ -12,6 +12,8 @@ void dsyrk_(const char *triangle, const char *transpose, const int *n, const int
             const int *ldc, size_t, size_t);
 void dpotrf_(const char *triangle, const int *n, double *a, const int *lda, int *info, size_t);
 void dpotri_(const char *triangle, const int *n, double *a, const int *lda, int *info, size_t);
+void dsyev_(const char *job, const char *triangle, const int *n, double *a, const int *lda,
+            double *values, double *work, const int *work_size, int *info, size_t, size_t);
 
 /* Not every build of OpenBLAS is safe for concurrent callers. Holding the mutex across a fork means
  * that a child never inherits it, or OpenBLAS, in the middle of a call. */
@@ -62,4 +64,12 @@ bool ctrf_invert(double *matrix, size_t n, double *log_determinant) {
         dpotri_("U", &order, matrix, &order, &failure, 1);
     leave();
     return !failure && isfinite(*log_determinant);
+}
+
+bool ctrf_eigen(double *matrix, size_t n, double *values, double *scratch) {
+    int order = (int)n, scratch_size = 3 * order, failure;
+    enter();
+    dsyev_("V", "U", &order, matrix, &order, values, scratch, &scratch_size, &failure, 1, 1);
+    leave();
+    return !failure;
 }

@@ -13,4 +13,8 @@ void ctrf_add_outer_products(double *sum, const double *rows, size_t count, size
  * definite. */
 bool ctrf_invert(double *matrix, size_t n, double *log_determinant);
 
+/* Replaces a matrix by its unit eigenvectors, one a row, and writes their eigenvalues, smallest
+ * first. `scratch` holds 3n values. False if it does not converge. */
+bool ctrf_eigen(double *matrix, size_t n, double *values, double *scratch);
+
 #endif

@@ -47,11 +47,26 @@ static void a_matrix_that_is_not_positive_definite_is_refused(void **state) {
     assert_false(ctrf_invert((double[]){1, 0, NAN, 1}, 2, &log_determinant));
 }
 
+static void eigenvectors_come_in_rows_with_the_smallest_value_first(void **state) {
+    (void)state;
+    double matrix[] = {2, 0, 0, 0, 7, 0, 1, 0, 2}, values[3], scratch[9];
+    const double expected[] = {1, 3, 7}, h = sqrt(0.5), rows[] = {h, 0, -h, h, 0, h, 0, 1, 0};
+    assert_true(ctrf_eigen(matrix, 3, values, scratch));
+    for (size_t i = 0; i < 3; i++) {
+        double cosine = 0;
+        for (size_t j = 0; j < 3; j++)
+            cosine += matrix[3 * i + j] * rows[3 * i + j];
+        assert_near(values[i], expected[i], 1e-12);
+        assert_near(fabs(cosine), 1, 1e-12);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(outer_products_fill_the_lower_triangle),
         cmocka_unit_test(inverse_and_determinant_match_closed_forms),
         cmocka_unit_test(a_matrix_that_is_not_positive_definite_is_refused),
+        cmocka_unit_test(eigenvectors_come_in_rows_with_the_smallest_value_first),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
