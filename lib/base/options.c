@@ -86,6 +86,11 @@ const ctrf_options_t *ctrf_options_or_default(const ctrf_options_t *options) {
     return options ? options : &defaults;
 }
 
+double ctrf_parse_real(const char *text, char **end) {
+    ctrf_options_or_default(NULL); /* makes the locale */
+    return strtod_l(text, end, plain_locale);
+}
+
 size_t ctrf_option_find(const char *key) {
     size_t row = 0;
     while (row < CTRF_OPTION_COUNT && strcmp(ctrf_option_table[row].key, key) != 0)
