@@ -1,9 +1,10 @@
 #include "base/error.h"
 
+#include "platform/libc.h"
+
 #include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
-#include <string.h>
 
 const char *ctrf_version(void) {
     return CTRF_VERSION;
@@ -30,7 +31,7 @@ void ctrf_describe(ctrf_error_t *error, ctrf_status_t status, const char *format
 
 void ctrf_describe_errno(ctrf_error_t *error, const char *action, const char *path) {
     char buffer[128];
-    const char *cause = strerror_r(errno, buffer, sizeof buffer);
+    const char *cause = ctrf_strerror(errno, buffer, sizeof buffer);
     ctrf_describe(error, CTRF_ERROR_IO, "cannot %s '%.300s': %s", action, path, cause);
 }
 

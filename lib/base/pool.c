@@ -1,10 +1,9 @@
 #include "base/pool.h"
 
-#include "base/cores.h"
+#include "platform/cores.h"
+#include "platform/threads.h"
 
-#include <math.h>
 #include <sched.h>
-#include <signal.h>
 #include <time.h>
 
 static const double REPORT_INTERVAL = 0.05;
@@ -34,13 +33,10 @@ static void await_change(ctrf_pool *pool, size_t worker) {
     pthread_mutex_lock(&pool->mutex);
     if (pool->changes != seen)
         return;
-    if (worker) {
+    if (worker)
         pthread_cond_wait(&pool->changed, &pool->mutex);
-        return;
-    }
-    deadline += REPORT_INTERVAL;
-    struct timespec until = {(time_t)deadline, (long)(1e9 * fmod(deadline, 1))};
-    pthread_cond_clockwait(&pool->changed, &pool->mutex, CLOCK_MONOTONIC, &until);
+    else
+        ctrf_condition_wait_for(&pool->changed, &pool->mutex, REPORT_INTERVAL);
 }
 
 static void run_next_task(ctrf_pool *pool, size_t worker) {
@@ -85,11 +81,11 @@ ctrf_status_t ctrf_pool_start(ctrf_pool *pool, const ctrf_options_t *options, si
                               const fenv_t *host_mode, ctrf_error_t *error) {
     *pool = (ctrf_pool){.size = 1,
                         .mutex = PTHREAD_MUTEX_INITIALIZER,
-                        .changed = PTHREAD_COND_INITIALIZER,
                         .host_mode = host_mode,
                         .progress = options->progress,
                         .user = options->progress_user,
                         .stage = "starting"};
+    ctrf_condition_init(&pool->changed);
     if (most <= 1)
         return CTRF_OK;
     size_t wanted = options->settings.threads ? options->settings.threads : ctrf_allowed_cores();
@@ -98,13 +94,8 @@ ctrf_status_t ctrf_pool_start(ctrf_pool *pool, const ctrf_options_t *options, si
         return CTRF_OK;
     CTRF_TRY(CTRF_NEW(pool->threads, wanted, error));
 
-    /* The host's signals must never be handled on our threads. */
-    sigset_t all, host_signals;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &host_signals);
-    while (pool->size < wanted && !pthread_create(&pool->threads[pool->size], NULL, work, pool))
+    while (pool->size < wanted && ctrf_thread_start(&pool->threads[pool->size], work, pool))
         pool->size++;
-    pthread_sigmask(SIG_SETMASK, &host_signals, NULL);
     if (pool->size < wanted)
         return CTRF_FAIL(error, CTRF_ERROR_MEMORY, "cannot start thread %zu of %zu", pool->size + 1,
                          wanted);

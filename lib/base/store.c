@@ -1,6 +1,7 @@
 #include "base/store.h"
 
 #include "base/files.h"
+#include "platform/libc.h"
 
 #include <fcntl.h>
 #include <limits.h>
@@ -9,7 +10,7 @@
 
 void ctrf_store_open(ctrf_store *store, size_t budget, const char *directory) {
     if (!*directory)
-        directory = secure_getenv("TMPDIR");
+        directory = ctrf_getenv("TMPDIR");
     *store = (ctrf_store){.mutex = PTHREAD_MUTEX_INITIALIZER,
                           .budget = budget,
                           .directory = directory && *directory ? directory : "/var/tmp",

@@ -1,6 +1,7 @@
 #include "kernel/kernel.h"
 
-#include <stdlib.h>
+#include "platform/libc.h"
+
 #include <string.h>
 
 extern const ctrf_kernel ctrf_kernel_baseline, ctrf_kernel_avx2, ctrf_kernel_avx512;
@@ -20,7 +21,7 @@ const ctrf_kernel *ctrf_usable_kernel(size_t index) {
 }
 
 const ctrf_kernel *ctrf_best_kernel(void) {
-    const char *forced = secure_getenv("CTRF_KERNEL");
+    const char *forced = ctrf_getenv("CTRF_KERNEL");
     for (size_t i = 0; forced && ctrf_usable_kernel(i); i++)
         if (!strcmp(ctrf_usable_kernel(i)->name, forced))
             return ctrf_usable_kernel(i);

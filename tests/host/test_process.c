@@ -1,6 +1,6 @@
 /* Forks, threads, signals, stacks and the cores that a process is allowed. */
-#include "base/cores.h"
 #include "host/walk.h"
+#include "platform/cores.h"
 
 #include <pthread.h>
 #include <sched.h>

@@ -1,10 +1,10 @@
 /* How many cores this process may use. */
-#ifndef CTRF_BASE_CORES_H
-#define CTRF_BASE_CORES_H
+#ifndef CTRF_PLATFORM_CORES_H
+#define CTRF_PLATFORM_CORES_H
 
 #include <stddef.h>
 
-/* The smaller of the CPU affinity and the cgroup quota, and at least 1. */
+/* At least 1. On Linux, the smaller of the CPU affinity and the cgroup quota. */
 size_t ctrf_allowed_cores(void);
 
 /* The tightest quota, in cores rounded up, on the process whose groups `membership` lists, under

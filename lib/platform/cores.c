@@ -1,12 +1,18 @@
-#include "base/cores.h"
-
-#include "base/memory.h"
+#include "platform/cores.h"
 
 #include <fcntl.h>
 #include <limits.h>
 #include <sched.h>
+#include <stdbool.h>
+#include <stdint.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
+
+static size_t fewer(size_t a, size_t b) {
+    return a < b ? a : b;
+}
 
 /* Reads a small file as a string, which is empty if the file cannot be read. */
 static void read_text(const char *directory, const char *name, char *text, size_t capacity) {
@@ -19,7 +25,7 @@ static void read_text(const char *directory, const char *name, char *text, size_
             close(file);
         }
     }
-    text[CTRF_MAX(size, 0)] = '\0';
+    text[size > 0 ? size : 0] = '\0';
 }
 
 static size_t quota_of(const char *directory, bool unified) {
@@ -41,8 +47,7 @@ static size_t tightest_quota(const char *mount, const char *group, bool unified)
     (void)snprintf(directory, sizeof directory, "%s%s%s", mount, unified ? "" : "/cpu", group);
     size_t cores = SIZE_MAX;
     for (;;) {
-        size_t quota = quota_of(directory, unified);
-        cores = CTRF_MIN(cores, quota);
+        cores = fewer(cores, quota_of(directory, unified));
         char *slash = strrchr(directory, '/');
         if (!slash || (size_t)(slash - directory) < strlen(mount))
             return cores;
@@ -63,19 +68,21 @@ size_t ctrf_cgroup_cores(const char *membership, const char *mount) {
             continue;
         bool unified = group == controllers + 1;
         *controllers = *group = ',';
-        if (unified || memmem(controllers, (size_t)(group - controllers) + 1, ",cpu,", 5)) {
-            size_t quota = tightest_quota(mount, group + 1, unified);
-            cores = CTRF_MIN(cores, quota);
-        }
+        if (unified || memmem(controllers, (size_t)(group - controllers) + 1, ",cpu,", 5))
+            cores = fewer(cores, tightest_quota(mount, group + 1, unified));
     }
     return cores;
 }
 
 size_t ctrf_allowed_cores(void) {
+#if defined(__linux__)
     cpu_set_t allowed[8];
     size_t cores = sched_getaffinity(0, sizeof allowed, allowed) == 0
                        ? (size_t)CPU_COUNT_S(sizeof allowed, allowed)
                        : 1;
-    size_t quota = ctrf_cgroup_cores("/proc/self/cgroup", "/sys/fs/cgroup");
-    return CTRF_MIN(cores, quota);
+    return fewer(cores, ctrf_cgroup_cores("/proc/self/cgroup", "/sys/fs/cgroup"));
+#else
+    long online = sysconf(_SC_NPROCESSORS_ONLN);
+    return online > 0 ? (size_t)online : 1;
+#endif
 }
