@@ -1,13 +1,38 @@
+# What is installed beside the libraries: the header, the notices, and the files by which pkg-config
+# and CMake find them. Their paths are relative, so that an installed tree can be moved.
 include(CMakePackageConfigHelpers)
 
-# Paths are relative to the .pc file, so that an installed tree can be moved.
-set(pc_directory ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig)
-file(RELATIVE_PATH pc_to_include ${pc_directory} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
-configure_file(ctrf.pc.in ctrf.pc @ONLY)
-install(FILES ${CMAKE_CURRENT_BINARY_DIR}/ctrf.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/ctrf TYPE INCLUDE)
+
+file(GLOB_RECURSE notices CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/lib/LICENSE*)
+install(FILES ${PROJECT_SOURCE_DIR}/LICENSE ${notices} TYPE DOC)
+
+file(RELATIVE_PATH pc_to_include ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig
+     ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+
+function(ctrf_pc_file name description libs libs_private)
+  configure_file(ctrf.pc.in ${name}.pc @ONLY)
+  install(FILES ${CMAKE_CURRENT_BINARY_DIR}/${name}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+endfunction()
+
+# NAME-static names the archive itself: given -lNAME, a linker takes the shared library.
+function(ctrf_pc_files name description)
+  list(JOIN ARGN " -l" needed)
+  set(needed "-l${needed} -lpthread -lm")
+  ctrf_pc_file(${name} "${description}" "-L\${libdir} -l${name}" "${needed}")
+  ctrf_pc_file(${name}-static "${description}" "-L\${libdir} \${libdir}/lib${name}.a ${needed}" "")
+endfunction()
+
+set(dependencies utf8proc)
+ctrf_pc_files(ctrf-score "Conditional Topic Random Fields: score with a saved model" ${dependencies})
+if(CTRF_FIT)
+  list(PREPEND dependencies gsl openblas icuuc)
+  ctrf_pc_files(ctrf "${PROJECT_DESCRIPTION}" ${dependencies})
+endif()
 
 set(package_directory ${CMAKE_INSTALL_LIBDIR}/cmake/ctrf)
+configure_file(ctrfConfig.cmake.in ctrfConfig.cmake @ONLY)
 write_basic_package_version_file(ctrfConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(EXPORT ctrf NAMESPACE ctrf:: FILE ctrfTargets.cmake DESTINATION ${package_directory})
-install(FILES ctrfConfig.cmake ${CMAKE_CURRENT_BINARY_DIR}/ctrfConfigVersion.cmake
-        DESTINATION ${package_directory})
+install(FILES ctrfDependency.cmake ${CMAKE_CURRENT_BINARY_DIR}/ctrfConfig.cmake
+              ${CMAKE_CURRENT_BINARY_DIR}/ctrfConfigVersion.cmake DESTINATION ${package_directory})

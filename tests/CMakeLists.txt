@@ -1,3 +1,4 @@
+find_package(PkgConfig REQUIRED)
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 set(CTRF_DATA ${PROJECT_SOURCE_DIR}/../shared/data CACHE PATH
     "Real data sets; tests that need one skip where it is absent")

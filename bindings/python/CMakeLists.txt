@@ -2,8 +2,7 @@
 cmake_minimum_required(VERSION 3.20)
 project(ctrf_python LANGUAGES C)
 
-set(CTRF_TOOLS OFF CACHE BOOL "")
-add_subdirectory(../.. ctrf EXCLUDE_FROM_ALL)
+add_subdirectory(../.. ctrf)
 
 # A wheel cannot hold symbolic links, so the one file goes in under the plain name.
 install(PROGRAMS $<TARGET_FILE:ctrf> DESTINATION ctrf RENAME libctrf.so COMPONENT python)

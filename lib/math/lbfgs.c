@@ -1,22 +1,11 @@
-#include "math/lbfgs.h"
+#include "math/lbfgs_steps.h"
 
-#include <gsl/gsl_errno.h>
-#include <gsl/gsl_multimin.h>
 #include <math.h>
 
-enum { HISTORY = 4 };
+enum { HISTORY = CTRF_LBFGS_HISTORY };
 /* The variables are exponents, so the quadratic model fails over a longer step. */
 static const float LONGEST_STEP = 1.2F;
 static const double SUFFICIENT_DECREASE = 1e-4;
-
-/* The history is in floats: it only shapes directions. */
-typedef struct {
-    const ctrf_minimisation *problem;
-    size_t evaluations, pairs;
-    float *steps, *changes; /* rings of HISTORY steps, and the changes in the gradient over them */
-    float curvatures[HISTORY];
-    float *gradient, *direction, *scaled;
-} state;
 
 static float *ring(float *rows, size_t pair, size_t size) {
     return rows + pair % HISTORY * size;
@@ -28,7 +17,7 @@ static void multiply(float *restrict result, const float *a, const float *b, siz
 }
 
 /* The two-loop recursion. The step to take is minus the direction. */
-static void find_direction(state *s) {
+static void find_direction(ctrf_lbfgs_state *s) {
     const ctrf_kernel *kernel = s->problem->kernel;
     size_t size = s->problem->size;
     size_t oldest = s->pairs - CTRF_MIN(s->pairs, (size_t)HISTORY);
@@ -67,7 +56,7 @@ static float longest_component(const float *direction, size_t size) {
     return longest;
 }
 
-static void remember(state *s, float length, const double *gradient) {
+static void remember(ctrf_lbfgs_state *s, float length, const double *gradient) {
     size_t size = s->problem->size;
     float *step = ring(s->steps, s->pairs, size), *change = ring(s->changes, s->pairs, size);
     for (size_t i = 0; i < size; i++) {
@@ -80,91 +69,65 @@ static void remember(state *s, float length, const double *gradient) {
     s->pairs = curvature > 1e-12F ? s->pairs + 1 : 0;
 }
 
-static int restart(void *opaque) {
-    ((state *)opaque)->pairs = 0;
-    return GSL_SUCCESS;
+static double evaluate(ctrf_lbfgs_state *s, const double *x) {
+    s->evaluations++;
+    return s->problem->function(s->problem->context, x, s->exact_gradient);
 }
 
-static int set(void *opaque, gsl_multimin_function_fdf *fdf, const gsl_vector *x, double *value,
-               gsl_vector *gradient, double step_size, double tolerance) {
-    (void)step_size;
-    (void)tolerance;
-    state *s = opaque;
-    GSL_MULTIMIN_FN_EVAL_F_DF(fdf, x, value, gradient);
-    for (size_t i = 0; i < x->size; i++)
-        s->gradient[i] = (float)gradient->data[i];
-    return restart(s);
+ctrf_status_t ctrf_lbfgs_prepare(ctrf_lbfgs *lbfgs, const ctrf_minimisation *problem,
+                                 ctrf_lbfgs_state *s, ctrf_error_t *error) {
+    size_t size = problem->size;
+    CTRF_TRY(CTRF_RESERVE(lbfgs->doubles, 2 * size, error));
+    CTRF_TRY(CTRF_RESERVE(lbfgs->floats, (2 * HISTORY + 3) * size, error));
+    float *floats = lbfgs->floats.at;
+    *s = (ctrf_lbfgs_state){.problem = problem,
+                            .exact_gradient = lbfgs->doubles.at,
+                            .before = lbfgs->doubles.at + size,
+                            .gradient = floats,
+                            .direction = floats + size,
+                            .scaled = floats + 2 * size,
+                            .steps = floats + 3 * size,
+                            .changes = floats + (3 + HISTORY) * size};
+    return CTRF_OK;
 }
 
-/* One step, shortened until the value falls enough. `before` keeps the point that it left. */
-static int iterate(void *opaque, gsl_multimin_function_fdf *fdf, gsl_vector *x, double *value,
-                   gsl_vector *gradient, gsl_vector *before) {
-    state *s = opaque;
-    size_t size = x->size;
+void ctrf_lbfgs_start(ctrf_lbfgs_state *s, const double *x, double *value) {
+    *value = evaluate(s, x);
+    for (size_t i = 0; i < s->problem->size; i++)
+        s->gradient[i] = (float)s->exact_gradient[i];
+}
+
+bool ctrf_lbfgs_step(ctrf_lbfgs_state *s, double *x, double *value) {
+    if (s->evaluations >= s->problem->evaluations)
+        return false;
+    size_t size = s->problem->size;
     find_direction(s);
     double slope = s->problem->kernel->dot(s->gradient, s->direction, size);
     if (!(0.5 * slope > s->problem->tolerance) || !isfinite(slope))
-        return GSL_ENOPROG;
+        return false;
 
-    memcpy(before->data, x->data, size * sizeof(double));
+    memcpy(s->before, x, size * sizeof(double));
     float length = fminf(1, LONGEST_STEP / longest_component(s->direction, size));
     while (s->evaluations < s->problem->evaluations) {
         for (size_t i = 0; i < size; i++)
-            x->data[i] = before->data[i] - length * s->direction[i];
-        double trial;
-        GSL_MULTIMIN_FN_EVAL_F_DF(fdf, x, &trial, gradient);
+            x[i] = s->before[i] - length * s->direction[i];
+        double trial = evaluate(s, x);
         double promised = length * slope;
         if (trial <= *value - SUFFICIENT_DECREASE * promised) {
             *value = trial;
             if (s->evaluations < s->problem->evaluations)
-                remember(s, length, gradient->data);
-            return GSL_SUCCESS;
+                remember(s, length, s->exact_gradient);
+            return true;
         }
         /* The lowest point of the parabola through what is known. */
         length *= (float)fmin(fmax(0.5 * promised / (trial - *value + promised), 0.1), 0.5);
     }
-    memcpy(x->data, before->data, size * sizeof(double));
-    GSL_MULTIMIN_FN_EVAL_F_DF(fdf, x, value, gradient);
-    return GSL_ENOPROG;
-}
-
-static const gsl_multimin_fdfminimizer_type lbfgs_type = {
-    .name = "lbfgs", .size = sizeof(state), .set = set, .iterate = iterate, .restart = restart};
-
-static void evaluate(const gsl_vector *x, void *opaque, double *value, gsl_vector *gradient) {
-    state *s = opaque;
-    s->evaluations++;
-    *value = s->problem->function(s->problem->context, x->data, gradient->data);
+    memcpy(x, s->before, size * sizeof(double));
+    *value = evaluate(s, x);
+    return false;
 }
 
 void ctrf_lbfgs_free(ctrf_lbfgs *lbfgs) {
     free(lbfgs->doubles.at);
     free(lbfgs->floats.at);
-}
-
-ctrf_status_t ctrf_minimise(ctrf_lbfgs *lbfgs, const ctrf_minimisation *problem, double *x,
-                            double *value, ctrf_error_t *error) {
-    size_t size = problem->size;
-    CTRF_TRY(CTRF_RESERVE(lbfgs->doubles, 2 * size, error));
-    CTRF_TRY(CTRF_RESERVE(lbfgs->floats, (2 * HISTORY + 3) * size, error));
-    float *floats = lbfgs->floats.at;
-    state s = {.problem = problem,
-               .gradient = floats,
-               .direction = floats + size,
-               .scaled = floats + 2 * size,
-               .steps = floats + 3 * size,
-               .changes = floats + (3 + HISTORY) * size};
-
-    gsl_vector point = {.size = size, .stride = 1, .data = x};
-    gsl_vector gradient = {.size = size, .stride = 1, .data = lbfgs->doubles.at};
-    gsl_vector before = {.size = size, .stride = 1, .data = lbfgs->doubles.at + size};
-    gsl_multimin_function_fdf function = {.fdf = evaluate, .n = size, .params = &s};
-    gsl_multimin_fdfminimizer minimiser = {
-        .type = &lbfgs_type, .x = &point, .gradient = &gradient, .dx = &before, .state = &s};
-
-    int status = gsl_multimin_fdfminimizer_set(&minimiser, &function, &point, 1, 0);
-    while (status == GSL_SUCCESS && s.evaluations < problem->evaluations)
-        status = gsl_multimin_fdfminimizer_iterate(&minimiser);
-    *value = minimiser.f;
-    return CTRF_OK;
 }

@@ -1,5 +1,4 @@
-/* Preconditioned L-BFGS (Liu and Nocedal, 1989), as a minimiser type for GSL's multimin driver.
- * Every buffer is ours and every size agrees, so GSL never allocates or calls its error handler. */
+/* Preconditioned L-BFGS (Liu and Nocedal, 1989). */
 #ifndef CTRF_MATH_LBFGS_H
 #define CTRF_MATH_LBFGS_H
 

@@ -1,6 +1,6 @@
 # The library's calls to the system go through faults.c, which can fail, count or hurry them.
 add_library(ctrf_host_support OBJECT faults.c host.c soundness.c walk.c)
-target_link_libraries(ctrf_host_support PUBLIC ctrf_support ${GSL_LIBRARY})
+target_link_libraries(ctrf_host_support PUBLIC ctrf_support ctrf::gsl)
 foreach(function posix_memalign free pthread_create pthread_join pread pwrite fsync close rename
                  clock_gettime)
   target_link_options(ctrf_host_support INTERFACE LINKER:--wrap=${function})
