@@ -56,6 +56,10 @@ typedef struct ctrf_error {
 /* A few words on a status. */
 CTRF_API const char *ctrf_status_name(ctrf_status_t status);
 
+/* The number of the document that an error is about, or -1. If `cause` is not NULL, it gets the
+ * message without that number, so that you can name the document in your own way. */
+CTRF_API int64_t ctrf_error_document(const ctrf_error_t *error, const char **cause);
+
 #define CTRF_MAX_TOPICS 1024
 #define CTRF_MAX_FEATURES 4096 /* distinct feature names */
 #define CTRF_MAX_OUTPUTS 1024  /* responses, or classes */
@@ -83,6 +87,10 @@ CTRF_API void ctrf_options_free(ctrf_options_t *options);
  * "preset" changes the defaults of other keys, never a value that was set. */
 CTRF_API ctrf_status_t ctrf_options_set(ctrf_options_t *options, const char *key, const char *value,
                                         ctrf_error_t *error);
+
+/* The most threads that a call will use: the option "threads" or, where that is 0, the cores that
+ * affinity and cgroup quota allow. For callers that spread batches over threads of their own. */
+CTRF_API size_t ctrf_options_thread_count(const ctrf_options_t *options);
 
 /* The table of options, for help texts and bindings. */
 enum {
@@ -151,6 +159,12 @@ CTRF_API ctrf_status_t ctrf_corpus_add_texts(ctrf_corpus_t *corpus, const char *
                                              const size_t *offsets, size_t count,
                                              ctrf_error_t *error);
 
+/* `count` documents of `parts` texts each, such as a title and a body, laid out as above and
+ * document after document. The parts that are not blank are joined by a blank line. */
+CTRF_API ctrf_status_t ctrf_corpus_add_joined_texts(ctrf_corpus_t *corpus, const char *bytes,
+                                                    const size_t *offsets, size_t count,
+                                                    size_t parts, ctrf_error_t *error);
+
 /* One document of the caller's own `count` tokens, laid out like texts above. A nonzero
  * sentence_starts[i] opens a sentence at token i; NULL makes one sentence. Case folding, stop words
  * and the minimum count apply as they do to text; the built-in English features do not. */
@@ -176,6 +190,23 @@ CTRF_API ctrf_status_t ctrf_corpus_add_feature(ctrf_corpus_t *corpus, int32_t ki
                                                const char *name, const float *values, size_t count,
                                                ctrf_error_t *error);
 
+/* Gives the document feature `name` to `count` documents from `first` on; NaN means missing. */
+CTRF_API ctrf_status_t ctrf_corpus_set_numbers(ctrf_corpus_t *corpus, const char *name,
+                                               size_t first, const float *values, size_t count,
+                                               ctrf_error_t *error);
+
+/* The same for a column of categories, laid out like texts; a blank one is missing. Each becomes
+ * the feature "name=value" with the value 1, as ctrf_category_spell spells it. A model that holds
+ * another spelling of it matches too. */
+CTRF_API ctrf_status_t ctrf_corpus_set_categories(ctrf_corpus_t *corpus, const char *name,
+                                                  size_t first, const char *bytes,
+                                                  const size_t *offsets, size_t count,
+                                                  ctrf_error_t *error);
+
+/* A category's one spelling: no space around it, "true" and "false" in lower case, and 2.0 as 2.
+ * Returns its length. If `spelled` is not NULL, it then points into `value` or at a constant. */
+CTRF_API size_t ctrf_category_spell(const char *value, size_t length, const char **spelled);
+
 /* Sets the response `name` of `count` documents from `first` on; NaN means missing. Several names
  * make several responses. A corpus has responses or labels, not both. */
 CTRF_API ctrf_status_t ctrf_corpus_set_responses(ctrf_corpus_t *corpus, const char *name,
@@ -192,6 +223,10 @@ CTRF_API ctrf_status_t ctrf_corpus_set_label(ctrf_corpus_t *corpus, size_t docum
 CTRF_API ctrf_status_t ctrf_corpus_annotate(const ctrf_corpus_t *corpus, const ctrf_model_t *model,
                                             const ctrf_options_t *options,
                                             ctrf_corpus_t **annotated, ctrf_error_t *error);
+
+/* The bytes that a document's spans refer to: its text, or its own tokens laid end to end. No NUL
+ * follows them. */
+CTRF_API const char *ctrf_corpus_text(const ctrf_corpus_t *corpus, size_t document, size_t *length);
 
 /* Reading back a document of tokens. A document of raw text has none until it is annotated. */
 CTRF_API size_t ctrf_corpus_token_count(const ctrf_corpus_t *corpus, size_t document);
@@ -329,6 +364,11 @@ CTRF_API const char *ctrf_result_message(const ctrf_result_t *result, size_t doc
 /* D counts of the words, numbers and emoji that the model knows. At 0 the rest follows only from
  * the model's prior and any document features. */
 CTRF_API const uint32_t *ctrf_result_known_words(const ctrf_result_t *result);
+/* D counts of the features that a document has and the model never saw, such as a new category;
+ * they are left out of its score. Then the name of one of them, such as "hotel=West". */
+CTRF_API const uint32_t *ctrf_result_unseen_counts(const ctrf_result_t *result);
+CTRF_API const char *ctrf_result_unseen_feature(const ctrf_result_t *result, size_t document,
+                                                size_t feature);
 /* D by K topic shares. */
 CTRF_API const float *ctrf_result_topics(const ctrf_result_t *result);
 /* D values of the variational objective. Compare models by ctrf_evaluate, never by this. */

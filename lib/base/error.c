@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 const char *ctrf_version(void) {
     return CTRF_VERSION;
@@ -35,10 +36,30 @@ void ctrf_describe_errno(ctrf_error_t *error, const char *action, const char *pa
     ctrf_describe(error, CTRF_ERROR_IO, "cannot %s '%.300s': %s", action, path, cause);
 }
 
+/* The error's layout has no room for a number, so the message carries it. */
+static const char DOCUMENT_PREFIX[] = "document ";
+
+int64_t ctrf_error_document(const ctrf_error_t *error, const char **cause) {
+    const char *message = error ? error->message : NULL;
+    if (cause)
+        *cause = message;
+    if (!message || strncmp(message, DOCUMENT_PREFIX, sizeof DOCUMENT_PREFIX - 1) != 0)
+        return -1;
+    const char *digits = message + sizeof DOCUMENT_PREFIX - 1, *end = digits;
+    int64_t document = 0;
+    for (; *end >= '0' && *end <= '9' && document < INT64_MAX / 100; end++)
+        document = 10 * document + (*end - '0');
+    if (end == digits || (*end != ':' && *end != ',') || end[1] != ' ')
+        return -1;
+    if (cause)
+        *cause = end + 2;
+    return document;
+}
+
 ctrf_status_t ctrf_in_document(ctrf_status_t status, size_t document, ctrf_error_t *error) {
     if (status != CTRF_OK && error) {
         ctrf_error_t cause = *error;
-        ctrf_describe(error, status, "document %zu: %s", document, cause.message);
+        ctrf_describe(error, status, "%s%zu: %s", DOCUMENT_PREFIX, document, cause.message);
     }
     return status;
 }

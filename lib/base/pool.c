@@ -77,6 +77,11 @@ static void *work(void *argument) {
     return NULL;
 }
 
+size_t ctrf_options_thread_count(const ctrf_options_t *options) {
+    size_t threads = ctrf_options_or_default(options)->settings.threads;
+    return threads ? threads : ctrf_allowed_cores();
+}
+
 ctrf_status_t ctrf_pool_start(ctrf_pool *pool, const ctrf_options_t *options, size_t most,
                               const fenv_t *host_mode, ctrf_error_t *error) {
     *pool = (ctrf_pool){.size = 1,
@@ -88,7 +93,7 @@ ctrf_status_t ctrf_pool_start(ctrf_pool *pool, const ctrf_options_t *options, si
     ctrf_condition_init(&pool->changed);
     if (most <= 1)
         return CTRF_OK;
-    size_t wanted = options->settings.threads ? options->settings.threads : ctrf_allowed_cores();
+    size_t wanted = ctrf_options_thread_count(options);
     wanted = CTRF_MIN(wanted, most);
     if (wanted == 1)
         return CTRF_OK;

@@ -63,6 +63,20 @@ void ctrf_strings_clear(ctrf_strings *table) {
     table->bytes.size = table->ends.size = 0;
 }
 
+void ctrf_strings_truncate(ctrf_strings *table, size_t count) {
+    if (count >= table->ends.size)
+        return;
+    ctrf_strings_clear(table);
+    for (; table->ends.size < count; table->ends.size++) {
+        size_t length;
+        const char *text = ctrf_strings_get(table, table->ends.size, &length);
+        uint64_t head = head_of(text, length);
+        *locate(table, head, text, length) =
+            (ctrf_string_slot){head, (uint32_t)length, (uint32_t)table->ends.size + 1};
+        table->bytes.size += length + 1;
+    }
+}
+
 ctrf_status_t ctrf_strings_reserve(ctrf_strings *table, size_t count, size_t bytes,
                                    ctrf_error_t *error) {
     if (count + bytes >= UINT32_MAX)

@@ -24,6 +24,9 @@ void ctrf_strings_free(ctrf_strings *table);
 /* Empties the table and keeps its memory. */
 void ctrf_strings_clear(ctrf_strings *table);
 
+/* Keeps the first `count` strings. */
+void ctrf_strings_truncate(ctrf_strings *table, size_t count);
+
 /* Makes room for `count` strings of `bytes` bytes in all. */
 ctrf_status_t ctrf_strings_reserve(ctrf_strings *table, size_t count, size_t bytes,
                                    ctrf_error_t *error);

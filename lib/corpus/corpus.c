@@ -32,6 +32,9 @@ void ctrf_corpus_free(ctrf_corpus_t *corpus) {
     free(corpus->feature_kinds.at);
     free(corpus->columns.at);
     free(corpus->values.at);
+    ctrf_strings_free(&corpus->given_names);
+    free(corpus->category_name.at);
+    free(corpus->pending.at);
     ctrf_strings_free(&corpus->labels);
     ctrf_strings_free(&corpus->response_names);
     for (size_t i = 0; i < corpus->responses.size; i++)
@@ -47,6 +50,7 @@ void ctrf_corpus_clear(ctrf_corpus_t *corpus) {
     corpus->token_ends.size = corpus->sentence_starts.size = 0;
     corpus->feature_kinds.size = corpus->columns.size = corpus->values.size = 0;
     ctrf_strings_clear(&corpus->feature_names);
+    ctrf_strings_clear(&corpus->given_names);
     ctrf_strings_clear(&corpus->labels);
     ctrf_strings_clear(&corpus->response_names);
     for (size_t i = 0; i < corpus->responses.size; i++)
@@ -75,8 +79,8 @@ static ctrf_status_t check_size(size_t document, size_t size, size_t limit, cons
                      document, size, unit, limit);
 }
 
-static ctrf_status_t check_offsets(const char *bytes, const size_t *offsets, size_t count,
-                                   ctrf_error_t *error) {
+ctrf_status_t ctrf_check_offsets(const char *bytes, const size_t *offsets, size_t count,
+                                 ctrf_error_t *error) {
     if (count && (!offsets || (!bytes && offsets[count] != offsets[0])))
         return CTRF_FAIL(error, CTRF_ERROR_ARGUMENT, "'bytes' or 'offsets' is NULL");
     for (size_t i = 0; i < count; i++)
@@ -133,7 +137,7 @@ ctrf_status_t ctrf_corpus_add_texts(ctrf_corpus_t *corpus, const char *bytes, co
                                     size_t count, ctrf_error_t *error) {
     CTRF_TRY(ctrf_corpus_require_held(corpus, __func__, error));
     CTRF_TRY(check_count(corpus, count, error));
-    CTRF_TRY(check_offsets(bytes, offsets, count, error));
+    CTRF_TRY(ctrf_check_offsets(bytes, offsets, count, error));
     for (size_t i = 0; i < count; i++)
         CTRF_TRY(check_size(corpus->documents.size + i, offsets[i + 1] - offsets[i],
                             CTRF_MAX_DOCUMENT_BYTES, "bytes", error));
@@ -148,6 +152,69 @@ ctrf_status_t ctrf_corpus_add_text(ctrf_corpus_t *corpus, const char *text, size
     return ctrf_corpus_add_texts(corpus, text, (size_t[]){0, length}, 1, error);
 }
 
+static size_t space_at(const char *text, size_t length) {
+    if (length && (*text == ' ' || (*text >= '\t' && *text <= '\r')))
+        return 1;
+    return length > 1 && text[0] == '\xC2' && text[1] == '\xA0' ? 2 : 0;
+}
+
+size_t ctrf_trim(const char **text, size_t length) {
+    for (size_t space; (space = space_at(*text, length)); length -= space)
+        *text += space;
+    while (length) {
+        if (space_at(*text + length - 1, 1))
+            length--;
+        else if (length > 1 && space_at(*text + length - 2, 2) == 2)
+            length -= 2;
+        else
+            break;
+    }
+    return length;
+}
+
+/* A blank line ends the sentence, as a title has no full stop. */
+static const char BETWEEN_PARTS[] = "\n\n";
+
+/* The size of a document of several parts, which is also written if `corpus` is not NULL. */
+static size_t join_parts(ctrf_corpus_t *corpus, const char *bytes, const size_t *offsets,
+                         size_t parts) {
+    ctrf_document *document = corpus ? open_document(corpus, true) : NULL;
+    size_t size = 0;
+    for (const size_t *span = offsets; span < offsets + parts; span++) {
+        if (span[0] == span[1] || !ctrf_trim(&(const char *){bytes + span[0]}, span[1] - span[0]))
+            continue;
+        size_t gap = size ? sizeof BETWEEN_PARTS - 1 : 0;
+        size += gap + span[1] - span[0];
+        if (document) {
+            put_bytes(corpus, document, BETWEEN_PARTS, (size_t[]){0, gap});
+            put_bytes(corpus, document, bytes, span);
+        }
+    }
+    return size;
+}
+
+ctrf_status_t ctrf_corpus_add_joined_texts(ctrf_corpus_t *corpus, const char *bytes,
+                                           const size_t *offsets, size_t count, size_t parts,
+                                           ctrf_error_t *error) {
+    CTRF_TRY(ctrf_corpus_require_held(corpus, __func__, error));
+    CTRF_TRY(check_count(corpus, count, error));
+    if (!parts || parts > CTRF_MAX_DOCUMENT_TOKENS)
+        return CTRF_FAIL(error, CTRF_ERROR_ARGUMENT, "'parts' is %zu, and must be from 1 to %d",
+                         parts, CTRF_MAX_DOCUMENT_TOKENS);
+    CTRF_TRY(ctrf_check_offsets(bytes, offsets, count * parts, error));
+    size_t total = 0;
+    for (size_t i = 0; i < count; i++) {
+        size_t size = join_parts(NULL, bytes, offsets + i * parts, parts);
+        CTRF_TRY(
+            check_size(corpus->documents.size + i, size, CTRF_MAX_DOCUMENT_BYTES, "bytes", error));
+        total += size;
+    }
+    CTRF_TRY(make_room(corpus, count, total, 0, error));
+    for (size_t i = 0; i < count; i++)
+        join_parts(corpus, bytes, offsets + i * parts, parts);
+    return CTRF_OK;
+}
+
 /* Token i stands occurrences[i] times, or once if that is NULL. */
 static ctrf_status_t make_room_for_tokens(ctrf_corpus_t *corpus, const char *bytes,
                                           const size_t *offsets, const uint32_t *occurrences,
@@ -155,7 +222,7 @@ static ctrf_status_t make_room_for_tokens(ctrf_corpus_t *corpus, const char *byt
     size_t number = corpus->documents.size, tokens = 0, size = 0;
     CTRF_TRY(check_count(corpus, 1, error));
     CTRF_TRY(check_size(number, count, CTRF_MAX_DOCUMENT_TOKENS, "tokens", error));
-    CTRF_TRY(check_offsets(bytes, offsets, count, error));
+    CTRF_TRY(ctrf_check_offsets(bytes, offsets, count, error));
     for (size_t i = 0; i < count; i++) {
         size_t times = occurrences ? occurrences[i] : 1, length = offsets[i + 1] - offsets[i];
         CTRF_TRY(check_size(number, length, CTRF_MAX_DOCUMENT_BYTES, "bytes", error));
@@ -193,82 +260,15 @@ ctrf_status_t ctrf_corpus_add_counts(ctrf_corpus_t *corpus, const char *bytes,
     return CTRF_OK;
 }
 
-const char *ctrf_feature_kind_name(int32_t kind) {
-    static const char *const names[] = {"token", "link", "document"};
-    return names[kind];
-}
-
-static ctrf_status_t check_values(const ctrf_document *document, int32_t kind, const char *name,
-                                  const float *values, size_t count, ctrf_error_t *error) {
-    bool whole = kind == CTRF_FEATURE_DOCUMENT;
-    if (!whole && document->raw)
-        return CTRF_FAIL(error, CTRF_ERROR_ARGUMENT, "%s feature '%.100s' needs tokens, not text",
-                         ctrf_feature_kind_name(kind), name);
-    size_t wanted = whole ? 1 : document->tokens;
-    if (count != wanted)
-        return CTRF_FAIL(error, CTRF_ERROR_ARGUMENT, "feature '%.100s' has %zu values, not %zu",
-                         name, count, wanted);
-    if ((document->columns + (size_t)1) * count > CTRF_MAX_DOCUMENT_CELLS)
-        return CTRF_FAIL(error, CTRF_ERROR_LIMIT, "tokens times features pass the limit of %d",
-                         CTRF_MAX_DOCUMENT_CELLS);
-    for (size_t i = 0; i < count; i++) {
-        uint32_t bits; /* not isfinite, which would run in the host's floating-point mode */
-        memcpy(&bits, &values[i], sizeof bits);
-        if ((bits & 0x7F800000) == 0x7F800000)
-            return CTRF_FAIL(error, CTRF_ERROR_INPUT,
-                             "value %zu of feature '%.100s' is %s, and must be finite", i, name,
-                             bits << 9 ? "NaN" : "infinite");
-    }
-    return CTRF_OK;
-}
-
-static ctrf_status_t check_name(const ctrf_corpus_t *corpus, const ctrf_document *document,
-                                int32_t kind, const char *name, ctrf_error_t *error) {
-    if (!*name || !strcmp(name, CTRF_DEFAULT_FEATURE) || !strcmp(name, CTRF_NEIGHBOUR_FEATURE))
-        return CTRF_FAIL(error, CTRF_ERROR_ARGUMENT, "the feature name '%s' is reserved", name);
-    uint32_t feature = ctrf_strings_find(&corpus->feature_names, name, strlen(name));
-    if (feature == CTRF_NONE && corpus->feature_kinds.size == CTRF_MAX_FEATURES)
-        return CTRF_FAIL(error, CTRF_ERROR_LIMIT, "feature '%.100s' is past the limit of %d names",
-                         name, CTRF_MAX_FEATURES);
-    if (feature != CTRF_NONE && corpus->feature_kinds.at[feature] != kind)
-        return CTRF_FAIL(error, CTRF_ERROR_INPUT, "'%.100s' is already a %s feature", name,
-                         ctrf_feature_kind_name(corpus->feature_kinds.at[feature]));
-    for (size_t i = document->column; i < corpus->columns.size; i++)
-        if (corpus->columns.at[i].feature == feature)
-            return CTRF_FAIL(error, CTRF_ERROR_INPUT, "feature '%.100s' is given twice", name);
-    return CTRF_OK;
-}
-
-ctrf_status_t ctrf_corpus_add_feature(ctrf_corpus_t *corpus, int32_t kind, const char *name,
-                                      const float *values, size_t count, ctrf_error_t *error) {
-    CTRF_TRY(ctrf_corpus_require_held(corpus, __func__, error));
-    CTRF_REQUIRE(name, error);
-    if (count)
-        CTRF_REQUIRE(values, error);
-    if (kind < CTRF_FEATURE_TOKEN || kind > CTRF_FEATURE_DOCUMENT)
-        return CTRF_FAIL(error, CTRF_ERROR_ARGUMENT, "%d is not a kind of feature", kind);
-    if (!corpus->documents.size)
-        return CTRF_FAIL(error, CTRF_ERROR_ARGUMENT, "add a document before its features");
-    size_t number = corpus->documents.size - 1;
-    ctrf_document *document = &corpus->documents.at[number];
-    CTRF_TRY(ctrf_in_document(check_name(corpus, document, kind, name, error), number, error));
-    CTRF_TRY(
-        ctrf_in_document(check_values(document, kind, name, values, count, error), number, error));
-
-    CTRF_TRY(CTRF_RESERVE(corpus->values, corpus->values.size + count, error));
-    CTRF_TRY(CTRF_RESERVE(corpus->columns, corpus->columns.size + 1, error));
-    CTRF_TRY(CTRF_RESERVE(corpus->feature_kinds, corpus->feature_kinds.size + 1, error));
-    uint32_t feature;
-    CTRF_TRY(ctrf_strings_add(&corpus->feature_names, name, strlen(name), &feature, error));
-    corpus->feature_kinds.size = ctrf_strings_size(&corpus->feature_names);
-    corpus->feature_kinds.at[feature] = (uint8_t)kind;
-    corpus->columns.at[corpus->columns.size++] = (ctrf_column){corpus->values.size, feature};
-    document->columns++;
-    return CTRF_APPEND(corpus->values, values, count, error);
-}
-
 static const ctrf_document *find_document(const ctrf_corpus_t *corpus, size_t document) {
     return document < ctrf_corpus_size(corpus) ? &corpus->documents.at[document] : NULL;
+}
+
+const char *ctrf_corpus_text(const ctrf_corpus_t *corpus, size_t document, size_t *length) {
+    const ctrf_document *found = find_document(corpus, document);
+    if (length)
+        *length = found ? found->bytes : 0;
+    return found ? corpus->bytes.at + found->byte : NULL;
 }
 
 size_t ctrf_corpus_token_count(const ctrf_corpus_t *corpus, size_t document) {

@@ -19,6 +19,7 @@ typedef struct {
 typedef struct {
     size_t value;
     uint32_t feature;
+    uint32_t given_name; /* for a category that was respelled; else CTRF_NONE */
 } ctrf_column;
 
 struct ctrf_corpus {
@@ -31,6 +32,9 @@ struct ctrf_corpus {
     ctrf_flags feature_kinds;
     CTRF_VECTOR(ctrf_column) columns;
     ctrf_floats values;
+    ctrf_strings given_names;         /* of categories, as the caller spelled them */
+    ctrf_bytes category_name;         /* scratch */
+    CTRF_VECTOR(ctrf_column) pending; /* scratch: the columns that one call is adding */
 
     ctrf_strings labels, response_names;
     CTRF_VECTOR(ctrf_doubles) responses; /* each may stop short of the last document */
@@ -54,6 +58,16 @@ uint64_t ctrf_corpus_digest(const ctrf_corpus_t *corpus, size_t document);
 /* Refuses a streamed corpus, on behalf of `function`. */
 ctrf_status_t ctrf_corpus_require_held(const ctrf_corpus_t *corpus, const char *function,
                                        ctrf_error_t *error);
+
+/* Checks of a public call's arguments. */
+ctrf_status_t ctrf_corpus_check_range(const ctrf_corpus_t *corpus, size_t first, size_t count,
+                                      ctrf_error_t *error);
+ctrf_status_t ctrf_check_offsets(const char *bytes, const size_t *offsets, size_t count,
+                                 ctrf_error_t *error);
+
+/* Moves `*text` past white space, no-break spaces included, and gives the length without any at the
+ * end. */
+size_t ctrf_trim(const char **text, size_t length);
 
 const char *ctrf_feature_kind_name(int32_t kind);
 

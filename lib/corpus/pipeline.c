@@ -87,7 +87,7 @@ static ctrf_status_t add_english(const ctrf_pipeline *pipeline, ctrf_annotation 
         for (size_t i = 0; i < count; i++)
             values[i] = (float)(int32_t)(marks[i] >> bit & 1);
         ctrf_feature_values feature = {ctrf_english_feature_names[bit], ctrf_english_kind(bit),
-                                       values};
+                                       values, NULL};
         CTRF_TRY(add_feature(pipeline, annotation, feature, error));
     }
     return CTRF_OK;
@@ -117,6 +117,10 @@ ctrf_status_t ctrf_annotate(const ctrf_pipeline *pipeline, const ctrf_corpus_t *
     for (size_t i = 0; i < given->columns; i++) {
         ctrf_feature_values feature;
         feature.values = ctrf_corpus_feature(corpus, document, i, &feature.name, &feature.kind);
+        uint32_t given_name = corpus->columns.at[given->column + i].given_name;
+        feature.given_name = given_name == CTRF_NONE
+                                 ? NULL
+                                 : ctrf_strings_get(&corpus->given_names, given_name, NULL);
         /* The values come from far off in memory, and the words are looked up first. */
         for (size_t t = 0;
              feature.kind != CTRF_FEATURE_DOCUMENT && t < CTRF_MIN(given->tokens, 256); t += 16)

@@ -27,6 +27,7 @@ typedef struct {
     const char *name;
     int32_t kind;
     const float *values;
+    const char *given_name; /* of a category that was respelled; else NULL */
 } ctrf_feature_values;
 
 /* Reusable. All zeros is empty. */

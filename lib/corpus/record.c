@@ -1,6 +1,7 @@
 #include "corpus/record.h"
 
 #include "base/random.h"
+#include "corpus/categories.h"
 
 /* A standardised value counts as at most this, or its square would swamp the potentials. */
 static const double LARGEST_VALUE = 5;
@@ -25,7 +26,7 @@ void ctrf_encoder_free(ctrf_encoder *encoder) {
     ctrf_annotation_free(&encoder->annotation);
     ctrf_index_free(&encoder->index);
     CTRF_FREE_ALL(encoder->tokens.at, encoder->positions.at, encoder->set_numbers.at,
-                  encoder->features.at, encoder->set_ends.at, encoder->known.at,
+                  encoder->features.at, encoder->set_ends.at, encoder->known.at, encoder->unseen.at,
                   encoder->entries.at, encoder->keys.at, encoder->sites.at, encoder->linked.at);
 }
 
@@ -89,11 +90,22 @@ static ctrf_status_t number_words(ctrf_encoder *e, const ctrf_vocabulary *vocabu
 static ctrf_status_t add_known(ctrf_encoder *e, uint32_t feature, const float *values,
                                ctrf_error_t *error) {
     CTRF_TRY(CTRF_RESERVE(e->known, e->known.size + 1, error));
+    for (size_t i = 0; i < e->known.size; i++)
+        if (e->known.at[i].feature == feature)
+            return CTRF_OK; /* two spellings of one category */
     size_t place = e->known.size++;
     for (; place && e->known.at[place - 1].feature > feature; place--)
         e->known.at[place] = e->known.at[place - 1];
     e->known.at[place] = (ctrf_known_feature){feature, CTRF_NONE, values};
     return CTRF_OK;
+}
+
+/* A model may hold a category under another spelling than the library's, or under several. */
+static uint32_t find_feature(const ctrf_strings *names, const ctrf_feature_values *feature) {
+    if (feature->kind != CTRF_FEATURE_DOCUMENT)
+        return ctrf_strings_find(names, feature->name, strlen(feature->name));
+    return ctrf_find_category_feature(names,
+                                      feature->given_name ? feature->given_name : feature->name);
 }
 
 /* Lists the document's link features, or its others, that the model knows. */
@@ -109,9 +121,11 @@ static ctrf_status_t list_known(ctrf_encoder *e, const ctrf_vocabulary *vocabula
         const ctrf_feature_values *given = &e->annotation.features.at[i];
         if ((given->kind == CTRF_FEATURE_LINK) != links)
             continue;
-        uint32_t feature = ctrf_strings_find(names, given->name, strlen(given->name));
-        if (feature == CTRF_NONE)
+        uint32_t feature = find_feature(names, given);
+        if (feature == CTRF_NONE) {
+            CTRF_TRY(CTRF_PUSH(e->unseen, given->name, error));
             continue;
+        }
         int32_t kind = vocabulary->features.at[feature].kind;
         if (kind != given->kind)
             return CTRF_FAIL(error, CTRF_ERROR_INPUT,
@@ -211,7 +225,7 @@ ctrf_status_t ctrf_encode(ctrf_encoder *e, const ctrf_vocabulary *vocabulary, ct
                           ctrf_error_t *error) {
     ctrf_record_sizes count;
     CTRF_TRY(number_words(e, vocabulary, &count, error));
-    e->features.size = e->set_ends.size = e->entries.size = 0;
+    e->features.size = e->set_ends.size = e->entries.size = e->unseen.size = 0;
     CTRF_TRY(CTRF_PUSH(e->features, 0, error));
     CTRF_TRY(CTRF_RESIZE(e->sites, count.sites, error));
     CTRF_TRY(CTRF_RESERVE(e->set_numbers, 2 * (size_t)count.sites, error));

@@ -92,6 +92,7 @@ typedef struct {
     ctrf_annotation annotation;
     ctrf_ids tokens, positions, set_numbers, features, set_ends;
     CTRF_VECTOR(ctrf_known_feature) known;
+    CTRF_VECTOR(const char *) unseen; /* the document's features that the model lacks */
     CTRF_VECTOR(ctrf_entry) entries;
     CTRF_VECTOR(uint64_t) keys;
     CTRF_VECTOR(ctrf_site) sites;

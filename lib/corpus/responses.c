@@ -7,8 +7,8 @@
 /* Squares and sums of responses stay far from overflow, also in floats. */
 static const double LARGEST_RESPONSE = 1e15;
 
-static ctrf_status_t check_range(const ctrf_corpus_t *corpus, size_t first, size_t count,
-                                 ctrf_error_t *error) {
+ctrf_status_t ctrf_corpus_check_range(const ctrf_corpus_t *corpus, size_t first, size_t count,
+                                      ctrf_error_t *error) {
     if (first > corpus->documents.size || count > corpus->documents.size - first)
         return CTRF_FAIL(error, CTRF_ERROR_ARGUMENT,
                          "%zu documents from number %zu on were named, and the corpus has %zu",
@@ -36,7 +36,7 @@ ctrf_status_t ctrf_corpus_set_responses(ctrf_corpus_t *corpus, const char *name,
     if (count)
         CTRF_REQUIRE(values, error);
     CTRF_OWN_FLOAT_MODE(host);
-    CTRF_TRY(check_range(corpus, first, count, error));
+    CTRF_TRY(ctrf_corpus_check_range(corpus, first, count, error));
     CTRF_TRY(check_output(&corpus->response_names, &corpus->labels, name, error));
     for (size_t i = 0; i < count; i++)
         if (fabs(values[i]) > LARGEST_RESPONSE)
@@ -62,7 +62,7 @@ ctrf_status_t ctrf_corpus_set_label(ctrf_corpus_t *corpus, size_t document, cons
                                     ctrf_error_t *error) {
     CTRF_TRY(ctrf_corpus_require_held(corpus, __func__, error));
     CTRF_REQUIRE(label, error);
-    CTRF_TRY(check_range(corpus, document, 1, error));
+    CTRF_TRY(ctrf_corpus_check_range(corpus, document, 1, error));
     CTRF_TRY(ctrf_in_document(check_output(&corpus->labels, &corpus->response_names, label, error),
                               document, error));
     return ctrf_strings_add(&corpus->labels, label, strlen(label),

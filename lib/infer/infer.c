@@ -61,12 +61,24 @@ static ctrf_status_t add_mentions(const batch *job, size_t document, ctrf_desk *
                              desk->explained.at, job->result->outputs, error);
 }
 
+static ctrf_status_t keep_unseen(ctrf_result_t *result, size_t document, ctrf_desk *desk,
+                                 ctrf_error_t *error) {
+    result->whereabouts.at[document].unseen_name = desk->unseen_names.size;
+    result->unseen_counts.at[document] = (uint32_t)desk->encoder.unseen.size;
+    for (size_t i = 0; i < desk->encoder.unseen.size; i++) {
+        const char *name = desk->encoder.unseen.at[i];
+        CTRF_TRY(CTRF_APPEND(desk->unseen_names, name, strlen(name) + 1, error));
+    }
+    return CTRF_OK;
+}
+
 /* From the desk's annotation to the document's results. */
 static ctrf_status_t score(const batch *job, size_t document, ctrf_desk *desk,
                            ctrf_error_t *error) {
     ctrf_result_t *result = job->result;
     ctrf_record record;
     CTRF_TRY(infer_annotation(desk, job->model, &record, error));
+    CTRF_TRY(keep_unseen(result, document, desk, error));
     result->known_words.at[document] = record.count.known_words;
     result->objectives.at[document] = desk->posterior.value;
     memcpy(result->shares.at + document * result->topics, desk->posterior.shares,

@@ -14,11 +14,11 @@ static void free_desk(ctrf_desk *desk) {
     ctrf_sentiment_reader_free(&desk->reader);
     ctrf_mentions_free(&desk->mentions);
     CTRF_FREE_ALL(desk->block.at, desk->sums.at, desk->explained.at, desk->messages.at,
-                  desk->token_spans.at, desk->token_topics.at, desk->sentence_spans.at,
-                  desk->sentence_topics.at, desk->sentence_lengths.at, desk->token_contributions.at,
-                  desk->token_posteriors.at, desk->sentence_contributions.at,
-                  desk->sentence_purities.at, desk->sentence_sentiments.at,
-                  desk->sentence_polarities.at);
+                  desk->unseen_names.at, desk->token_spans.at, desk->token_topics.at,
+                  desk->sentence_spans.at, desk->sentence_topics.at, desk->sentence_lengths.at,
+                  desk->token_contributions.at, desk->token_posteriors.at,
+                  desk->sentence_contributions.at, desk->sentence_purities.at,
+                  desk->sentence_sentiments.at, desk->sentence_polarities.at);
 }
 
 void ctrf_result_free(ctrf_result_t *result) {
@@ -26,11 +26,11 @@ void ctrf_result_free(ctrf_result_t *result) {
         return;
     for (size_t i = 0; i < result->desks.size; i++)
         free_desk(&result->desks.at[i]);
-    CTRF_FREE_ALL(result->statuses.at, result->known_words.at, result->classes.at,
-                  result->shares.at, result->feature_weights.at, result->objectives.at,
-                  result->predictions.at, result->intervals.at, result->scores.at,
-                  result->contributions.at, result->effects.at, result->whereabouts.at,
-                  result->desks.at, result);
+    CTRF_FREE_ALL(result->statuses.at, result->known_words.at, result->unseen_counts.at,
+                  result->classes.at, result->shares.at, result->feature_weights.at,
+                  result->objectives.at, result->predictions.at, result->intervals.at,
+                  result->scores.at, result->contributions.at, result->effects.at,
+                  result->whereabouts.at, result->desks.at, result);
 }
 
 ctrf_status_t ctrf_result_prepare(ctrf_result_t *result, const ctrf_model_t *model, size_t size,
@@ -43,6 +43,7 @@ ctrf_status_t ctrf_result_prepare(ctrf_result_t *result, const ctrf_model_t *mod
     result->mentions = request.mentions;
     CTRF_TRY(CTRF_RESERVE(result->statuses, size, error));
     CTRF_TRY(CTRF_RESERVE(result->known_words, size, error));
+    CTRF_TRY(CTRF_RESERVE(result->unseen_counts, size, error));
     CTRF_TRY(CTRF_RESERVE(result->classes, size, error));
     CTRF_TRY(CTRF_RESERVE(result->shares, size * topics, error));
     CTRF_TRY(CTRF_RESERVE(result->objectives, size, error));
@@ -60,7 +61,8 @@ ctrf_status_t ctrf_result_prepare(ctrf_result_t *result, const ctrf_model_t *mod
         ctrf_desk *desk = &result->desks.at[i];
         desk->posterior.pool = pool;
         desk->posterior.worker = i;
-        desk->messages.size = desk->token_topics.size = desk->sentence_topics.size = 0;
+        desk->messages.size = desk->unseen_names.size = desk->token_topics.size =
+            desk->sentence_topics.size = 0;
         desk->mentions.topics.size = 0;
     }
     return CTRF_OK;
@@ -85,6 +87,21 @@ const char *ctrf_result_message(const ctrf_result_t *result, size_t document) {
 
 const uint32_t *ctrf_result_known_words(const ctrf_result_t *result) {
     return result ? result->known_words.at : NULL;
+}
+
+const uint32_t *ctrf_result_unseen_counts(const ctrf_result_t *result) {
+    return result ? result->unseen_counts.at : NULL;
+}
+
+const char *ctrf_result_unseen_feature(const ctrf_result_t *result, size_t document,
+                                       size_t feature) {
+    if (document >= ctrf_result_size(result) || feature >= result->unseen_counts.at[document])
+        return NULL;
+    const ctrf_whereabouts *where = &result->whereabouts.at[document];
+    const char *name = result->desks.at[where->desk].unseen_names.at + where->unseen_name;
+    while (feature--)
+        name += strlen(name) + 1;
+    return name;
 }
 
 const float *ctrf_result_topics(const ctrf_result_t *result) {

@@ -16,7 +16,7 @@ typedef struct __attribute__((aligned(CTRF_ALIGNMENT))) {
     ctrf_floats sums;
     ctrf_floats explained; /* the document's tokens by outputs contributions */
 
-    ctrf_bytes messages;
+    ctrf_bytes messages, unseen_names;
     ctrf_ids token_spans, token_topics, sentence_spans, sentence_topics, sentence_lengths;
     ctrf_floats token_contributions, token_posteriors;
     ctrf_floats sentence_contributions, sentence_purities, sentence_sentiments;
@@ -26,7 +26,7 @@ typedef struct __attribute__((aligned(CTRF_ALIGNMENT))) {
 
 /* Where a document's results of varying size are. */
 typedef struct {
-    size_t desk, message, token, sentence, mention;
+    size_t desk, message, unseen_name, token, sentence, mention;
     uint32_t tokens, sentences, mentions;
 } ctrf_whereabouts;
 
@@ -42,7 +42,7 @@ struct ctrf_result {
     bool mentions;
     int32_t task;
     CTRF_VECTOR(ctrf_status_t) statuses;
-    ctrf_ids known_words, classes;
+    ctrf_ids known_words, unseen_counts, classes;
     ctrf_floats shares, feature_weights;
     ctrf_doubles objectives, predictions, intervals, scores, contributions, effects;
     CTRF_VECTOR(ctrf_whereabouts) whereabouts;

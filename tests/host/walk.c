@@ -43,6 +43,11 @@ static ctrf_status_t add_document(walk *w, ctrf_corpus_t *corpus, size_t number)
         CTRF_TRY(set_newest_response(corpus, "aspect", (double)made->count, &w->error));
     if (!(form & AS_TOKENS))
         return CTRF_OK;
+    size_t newest = ctrf_corpus_size(corpus) - 1;
+    CTRF_TRY(ctrf_corpus_set_categories(corpus, "paid", newest, number % 2 ? "TRUE" : "2.00",
+                                        (size_t[]){0, 4}, 1, &w->error));
+    CTRF_TRY(
+        ctrf_corpus_set_numbers(corpus, "nights", newest, token_values + number / 2, 1, &w->error));
     CTRF_TRY(ctrf_corpus_add_feature(corpus, CTRF_FEATURE_TOKEN, "stress", token_values,
                                      made->count, &w->error));
     CTRF_TRY(ctrf_corpus_add_feature(corpus, CTRF_FEATURE_LINK, "bond", token_values + 1,

@@ -1,7 +1,7 @@
 add_library(model_support STATIC results.c)
 target_link_libraries(model_support PUBLIC ctrf_support)
 
-foreach(name gather prediction topics features word_classes explanation reproducibility text_settings
+foreach(name gather prediction topics features categories word_classes explanation reproducibility text_settings
              evaluate streaming warm_start update cluster odd_corpora untidy_data supervision
              mentions)
   ctrf_test(test_model_${name} test_${name}.c)

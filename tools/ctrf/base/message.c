@@ -17,14 +17,12 @@ void describe(ctrf_error_t *error, const char *format, ...) {
 }
 
 bool take_document_number(ctrf_error_t *error, size_t *document) {
-    static const char PREFIX[] = "document ";
-    if (strncmp(error->message, PREFIX, strlen(PREFIX)) != 0)
+    const char *cause;
+    int64_t number = ctrf_error_document(error, &cause);
+    if (number < 0)
         return false;
-    char *rest;
-    *document = strtoul(error->message + strlen(PREFIX), &rest, 10);
-    if (*rest != ':' && *rest != ',')
-        return false;
-    describe(error, "%s", rest + strspn(rest, ":, "));
+    *document = (size_t)number;
+    describe(error, "%s", cause);
     return true;
 }
 

@@ -30,7 +30,7 @@ int load_model(const char *path, ctrf_model_t **model, ctrf_error_t *error);
 
 /* What a batch keeps of a document. Strings are offsets in the batch's, and end with NUL. */
 typedef struct {
-    size_t line, text, text_length, id, id_length, label, group;
+    size_t line, text, text_length, id, id_length, label, group, time;
     field_kind_t id_kind;
     bool has_text;
 } entry_t;

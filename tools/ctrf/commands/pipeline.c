@@ -4,7 +4,6 @@
 #include "commands/job.h"
 
 #include <pthread.h>
-#include <sched.h>
 
 enum {
     BATCH_DOCUMENTS = 256,
@@ -52,6 +51,7 @@ static int read_batch(reader_t *reader, size_t scale, batch_t *batch, ctrf_error
         entry.id = store(batch, document->id);
         entry.label = store(batch, document->label);
         entry.group = store(batch, document->group);
+        entry.time = store(batch, document->time);
         LIST_PUSH(batch->entries, entry);
         for (size_t i = 0; i < document->responses.count; i++)
             LIST_PUSH(batch->responses, document->responses.items[i]);
@@ -132,16 +132,9 @@ static void *run_batches(void *pipeline) {
     return NULL;
 }
 
-static size_t thread_count(const arguments_t *arguments) {
-    const char *given = arguments_setting(arguments, "threads");
-    size_t count = given ? strtoul(given, NULL, 10) : 0;
-    cpu_set_t allowed;
-    if (count == 0)
-        count = sched_getaffinity(0, sizeof allowed, &allowed) ? 1 : (size_t)CPU_COUNT(&allowed);
-    return count < MOST_THREADS ? count : MOST_THREADS;
-}
-
 int job_run(job_t *job, const stages_t *stages, ctrf_error_t *error) {
+    size_t wanted = ctrf_options_thread_count(job->options);
+    wanted = wanted < MOST_THREADS ? wanted : MOST_THREADS;
     if (ctrf_options_set(job->options, "threads", "1", error) ||
         (stages->detail && ctrf_options_set(job->options, "detail", stages->detail, error)))
         return -1;
@@ -152,7 +145,7 @@ int job_run(job_t *job, const stages_t *stages, ctrf_error_t *error) {
                            .turn_passed = PTHREAD_COND_INITIALIZER,
                            .error = error};
     pthread_t helpers[MOST_THREADS];
-    size_t started = 0, wanted = thread_count(job->arguments);
+    size_t started = 0;
     while (started + 1 < wanted && !pthread_create(&helpers[started], NULL, run_batches, &pipeline))
         started++;
     run_batches(&pipeline);

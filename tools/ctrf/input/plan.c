@@ -263,9 +263,16 @@ int plan_make(plan_t *plan, const request_t *request, const records_t *records, 
         return FAIL(error, "%s has no documents", columns->file);
     if (choose_texts(&planner) || choose_responses(&planner) || choose_features(&planner))
         return -1;
-    if (request->group &&
-        columns_require(columns, request->group, "--by", true, &plan->group, error))
-        return -1;
+    const struct {
+        const char *name, *option;
+        const column_t **column;
+    } carried[] = {{request->group, "--by", &plan->group},
+                   {request->time, "--time", &plan->time},
+                   {request->weight, "--weight", &plan->weight.column}};
+    for (size_t i = 0; i < COUNT_OF(carried); i++)
+        if (carried[i].name && columns_require(columns, carried[i].name, carried[i].option, true,
+                                               carried[i].column, error))
+            return -1;
     if (request->id)
         return columns_require(columns, request->id, "--id", false, &plan->id, error);
     return request->wants_id ? columns_find(columns, "id", &plan->id, error) : 0;

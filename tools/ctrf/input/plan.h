@@ -12,7 +12,7 @@ typedef enum {
 
 typedef struct {
     names_t texts, responses, features, categories;
-    const char *id, *group;
+    const char *id, *group, *time, *weight;
     bool classes, wants_id;
     response_use_t response_use;
     const ctrf_model_t *model; /* or NULL */
@@ -30,7 +30,8 @@ typedef LIST(part_t) parts_t;
 
 typedef struct {
     parts_t texts, responses, features;
-    const column_t *id, *group;
+    const column_t *id, *group, *time;
+    part_t weight;
     bool classes;
     bool own_tokens; /* in the one text column, or in the records if there is none */
 } plan_t;

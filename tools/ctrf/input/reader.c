@@ -42,7 +42,8 @@ void reader_close(reader_t *reader) {
     records_close(&reader->records);
     record_free(&reader->record);
     free(reader->document.responses.items);
-    free(reader->joined.bytes);
+    free(reader->parts.bytes);
+    free(reader->part_offsets.items);
     free(reader->name.bytes);
 }
 
@@ -72,18 +73,12 @@ static int read_name(const reader_t *reader, const column_t *column, slice_t *va
     return 0;
 }
 
-/* A label or a category. A column of whole numbers gains ".0" once a data frame finds a gap in it,
- * and the gap may be written out. "None" and "-" stay, since they name real categories. */
+/* A label or a category. "None" and "-" are no gaps, since they name real categories. */
 static int read_category(const reader_t *reader, const column_t *column, slice_t *value,
                          ctrf_error_t *error) {
     static const char *const gaps[] = {"NA", "N/A", "NaN", "nan", "null", "NULL", "<NA>"};
     if (read_name(reader, column, value, error))
         return -1;
-    size_t digits = value->length > 0 && value->bytes[0] == '-';
-    while (digits < value->length && isdigit((unsigned char)value->bytes[digits]))
-        digits++;
-    if (digits > 0 && digits + 2 == value->length && !memcmp(value->bytes + digits, ".0", 2))
-        value->length = digits;
     for (size_t i = 0; i < COUNT_OF(gaps); i++)
         if (value->length == strlen(gaps[i]) && !memcmp(value->bytes, gaps[i], value->length))
             value->length = 0;
@@ -134,26 +129,41 @@ static int read_text(reader_t *reader, ctrf_error_t *error) {
     const parts_t *texts = &reader->plan.texts;
     document_t *document = &reader->document;
     if (reader->plan.own_tokens) {
-        const tokens_t *tokens = &reader->record.tokens;
-        document->has_text = tokens_count(tokens) > 0;
-        int status = texts->count ? read_tokens(reader, error) : 0;
-        document->text = (slice_t){tokens->bytes.bytes, tokens->bytes.length};
-        return status;
+        document->has_text = tokens_count(&reader->record.tokens) > 0;
+        return texts->count ? read_tokens(reader, error) : 0;
     }
-    buffer_t *joined = &reader->joined;
-    buffer_clear(joined);
+    buffer_clear(&reader->parts);
+    reader->part_offsets.count = 0;
+    LIST_PUSH(reader->part_offsets, 0);
+    document->has_text = false;
     for (size_t i = 0; i < texts->count; i++) {
         slice_t text;
         if (read_value(reader, texts->items[i].column, &text, NULL, error))
             return -1;
-        if (trimmed(text).length == 0)
-            continue;
-        /* A blank line ends the sentence, as a title has no full stop. */
-        buffer_text(joined, joined->length ? "\n\n" : "");
-        buffer_add(joined, text.bytes, text.length);
+        document->has_text |= trimmed(text).length > 0;
+        buffer_add(&reader->parts, text.bytes, text.length);
+        LIST_PUSH(reader->part_offsets, reader->parts.length);
     }
-    document->text = (slice_t){joined->bytes, joined->length};
-    document->has_text = joined->length > 0;
+    return 0;
+}
+
+/* A class keeps the user's letter case, but 4.0 is the class 4. */
+static int read_label(reader_t *reader, slice_t *label, ctrf_error_t *error) {
+    if (read_category(reader, reader->plan.responses.items[0].column, label, error))
+        return -1;
+    label->length = ctrf_category_spell(label->bytes, label->length, NULL);
+    return 0;
+}
+
+static int read_weight(reader_t *reader, ctrf_error_t *error) {
+    part_t *part = &reader->plan.weight;
+    double *weight = &reader->document.weight;
+    *weight = 1;
+    if (part->column && read_number(reader, part, "a weight", weight, error))
+        return -1;
+    if (!(*weight >= 0))
+        return FAIL(error, "the weight in '%s' is %s; every row needs one, of 0 or more",
+                    shown(part->column->name).text, isnan(*weight) ? "missing" : "negative");
     return 0;
 }
 
@@ -162,8 +172,7 @@ static int read_responses(reader_t *reader, bool *any, ctrf_error_t *error) {
     document_t *document = &reader->document;
     document->responses.count = 0;
     document->label = slice_of("");
-    if (plan->classes && plan->responses.count > 0 &&
-        read_category(reader, plan->responses.items[0].column, &document->label, error))
+    if (plan->classes && plan->responses.count > 0 && read_label(reader, &document->label, error))
         return -1;
     *any = document->label.length > 0;
     for (size_t i = 0; !plan->classes && i < plan->responses.count; i++) {
@@ -182,40 +191,35 @@ static int read_responses(reader_t *reader, bool *any, ctrf_error_t *error) {
 }
 
 static int add_feature(reader_t *reader, part_t *part, ctrf_corpus_t *corpus, ctrf_error_t *error) {
-    double number = 1;
-    buffer_clear(&reader->name);
-    buffer_text(&reader->name, part->name);
+    size_t index = ctrf_corpus_size(corpus) - 1;
     if (part->categorical) {
         slice_t value;
         if (read_category(reader, part->column, &value, error))
             return -1;
-        if (value.length == 0)
-            return 0;
-        part->values++;
-        buffer_char(&reader->name, '=');
-        buffer_add(&reader->name, value.bytes, value.length);
-    } else if (read_number(reader, part, "a number (for categories, fit with --category)", &number,
-                           error)) {
-        return -1;
+        part->values += value.length > 0;
+        return checked(ctrf_corpus_set_categories(corpus, part->name, index, value.bytes,
+                                                  (size_t[]){0, value.length}, 1, error));
     }
-    if (isnan(number))
-        return 0;
+    double number;
+    if (read_number(reader, part, "a number (for categories, fit with --category)", &number, error))
+        return -1;
     if (fabs(number) > FLT_MAX)
         return FAIL(error, "'%s' is %g, past the limit of %.1e for a feature",
                     shown(part->name).text, number, FLT_MAX);
-    float value = (float)number;
-    return checked(ctrf_corpus_add_feature(corpus, CTRF_FEATURE_DOCUMENT, reader->name.bytes,
-                                           &value, 1, error));
+    return checked(
+        ctrf_corpus_set_numbers(corpus, part->name, index, &(float){(float)number}, 1, error));
 }
 
 static int add_document(reader_t *reader, ctrf_corpus_t *corpus, ctrf_error_t *error) {
     plan_t *plan = &reader->plan;
-    const document_t *document = &reader->document;
+    document_t *document = &reader->document;
     size_t index = ctrf_corpus_size(corpus);
     if (plan->own_tokens
             ? tokens_to_corpus(&reader->record.tokens, corpus, error)
-            : ctrf_corpus_add_text(corpus, document->text.bytes, document->text.length, error))
+            : ctrf_corpus_add_joined_texts(corpus, reader->parts.bytes, reader->part_offsets.items,
+                                           1, plan->texts.count, error))
         return -1;
+    document->text.bytes = ctrf_corpus_text(corpus, index, &document->text.length);
     for (size_t i = 0; i < plan->features.count; i++)
         if (add_feature(reader, &plan->features.items[i], corpus, error))
             return -1;
@@ -238,7 +242,8 @@ static int use_row(reader_t *reader, ctrf_corpus_t *corpus, ctrf_error_t *error)
     document->line = reader->record.line;
     if (read_text(reader, error) || read_responses(reader, &has_response, error) ||
         read_value(reader, reader->plan.id, &document->id, &document->id_kind, error) ||
-        read_name(reader, reader->plan.group, &document->group, error))
+        read_name(reader, reader->plan.group, &document->group, error) ||
+        read_name(reader, reader->plan.time, &document->time, error) || read_weight(reader, error))
         return -1;
     bool lacks_response = reader->response_use == RESPONSES_REQUIRED && !has_response;
     reader->tally.rows++;

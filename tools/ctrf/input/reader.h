@@ -9,8 +9,9 @@ typedef struct {
     size_t line;
     slice_t text; /* own tokens are laid end to end */
     bool has_text;
-    LIST(double) responses; /* one for each in the plan, NaN if missing */
-    slice_t label, group;   /* trimmed; empty if missing */
+    LIST(double) responses;     /* one for each in the plan, NaN if missing */
+    slice_t label, group, time; /* trimmed; empty if missing */
+    double weight;              /* 1 if there is no column of weights */
     slice_t id;
     field_kind_t id_kind;
 } document_t;
@@ -35,7 +36,8 @@ typedef struct {
     bool decimal_comma;
     size_t row_number;
     record_t record;
-    buffer_t joined, name;
+    buffer_t parts, name;
+    LIST(size_t) part_offsets;
 } reader_t;
 
 /* `reader` starts as zeros, and is closed even after a failure. */
