@@ -1,0 +1,1 @@
+ctrf_test(test_outside_vectors test_outside_vectors.c)
