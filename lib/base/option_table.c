@@ -1,8 +1,8 @@
 /* Every option, once: validation, help, bindings and the manual all read this table. */
 #include "base/options.h"
 
-#define KEPT(field, type) #field, offsetof(ctrf_settings, field), CTRF_##type, true
-#define PASSING(field, type) #field, offsetof(ctrf_settings, field), CTRF_##type, false
+#define KEPT(field, type) .key = #field, offsetof(ctrf_settings, field), CTRF_##type, true
+#define PASSING(field, type) .key = #field, offsetof(ctrf_settings, field), CTRF_##type, false
 
 const ctrf_option ctrf_option_table[] = {
     {KEPT(preset, CHOICE), "default|paper", "default", NULL,
@@ -14,6 +14,8 @@ const ctrf_option ctrf_option_table[] = {
     {KEPT(log_response, BOOLEAN), "", "false", NULL,
      "Fit the logarithm of the responses. Predictions stay on your own scale."},
 
+    {KEPT(text_rules, INTEGER), "1..1", "1", NULL,
+     "The version of the tokeniser's rules. A saved model keeps its own.", .absent = "1"},
     {KEPT(fold_case, BOOLEAN), "", "true", NULL, "Ignore letter case."},
     {KEPT(min_count, INTEGER), "1..1000000000", "5", NULL,
      "Topics leave out words seen fewer times than this. The default gives way if under 100 words "
@@ -95,3 +97,6 @@ const ctrf_option ctrf_option_table[] = {
     {PASSING(interval, REAL), "0.01..0.99", "0.9", NULL,
      "The share of responses that a prediction interval should cover."},
 };
+
+const size_t ctrf_option_table_size = CTRF_LENGTH(ctrf_option_table);
+_Static_assert(CTRF_LENGTH(ctrf_option_table) <= CTRF_MOST_OPTIONS, "raise CTRF_MOST_OPTIONS");

@@ -140,6 +140,24 @@ ctrf_status_t ctrf_options_set(ctrf_options_t *options, const char *key, const c
     return CTRF_OK;
 }
 
+ctrf_status_t ctrf_options_restore(ctrf_options_t *options, const char *key, const char *value,
+                                   ctrf_error_t *error) {
+    size_t row = ctrf_option_find(key);
+    if (row < CTRF_OPTION_COUNT && (!ctrf_option_table[row].kept || options->given[row]))
+        return CTRF_FAIL(error, CTRF_ERROR_INPUT, "option '%s' is out of place", key);
+    return ctrf_options_set(options, key, value, error);
+}
+
+ctrf_status_t ctrf_options_complete(ctrf_options_t *options, ctrf_error_t *error) {
+    for (size_t row = 0; row < CTRF_OPTION_COUNT; row++) {
+        const ctrf_option *option = &ctrf_option_table[row];
+        const char *value = option->absent ? option->absent : ctrf_options_text(options, row);
+        if (option->kept && !options->given[row])
+            CTRF_TRY(ctrf_options_set(options, option->key, value, error));
+    }
+    return CTRF_OK;
+}
+
 size_t ctrf_option_count(void) {
     return CTRF_OPTION_COUNT;
 }

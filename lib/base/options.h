@@ -18,6 +18,7 @@ typedef struct {
     size_t seed;
     bool log_response;
 
+    size_t text_rules;
     bool fold_case;
     size_t min_count, max_words, max_bigrams;
     const char *stop_words, *denying_words, *contrast_words, *polarity_lexicon;
@@ -52,13 +53,18 @@ typedef struct {
     const char *range, *standard;
     const char *paper; /* NULL if the same as `standard` */
     const char *help;
+    /* The value for a model that was saved before the option existed; NULL if the default does what
+     * was done then. Set it before changing the default of an option that a release lacks. */
+    const char *absent;
 } ctrf_option;
 
-enum { CTRF_OPTION_COUNT = 41 };
-extern const ctrf_option ctrf_option_table[CTRF_OPTION_COUNT];
+enum { CTRF_MOST_OPTIONS = 96 };
+extern const ctrf_option ctrf_option_table[];
+extern const size_t ctrf_option_table_size;
+#define CTRF_OPTION_COUNT ctrf_option_table_size
 
 struct ctrf_options {
-    char *given[CTRF_OPTION_COUNT]; /* NULL where the default holds */
+    char *given[CTRF_MOST_OPTIONS]; /* NULL where the default holds */
     ctrf_settings settings;
     ctrf_progress_fn progress;
     void *progress_user;
@@ -74,6 +80,11 @@ double ctrf_parse_real(const char *text, char **end);
 
 /* The row of a key, or CTRF_OPTION_COUNT. */
 size_t ctrf_option_find(const char *key);
+
+/* Reading a model: sets one option that it kept, and at the end gives the rest their values. */
+ctrf_status_t ctrf_options_restore(ctrf_options_t *options, const char *key, const char *value,
+                                   ctrf_error_t *error);
+ctrf_status_t ctrf_options_complete(ctrf_options_t *options, ctrf_error_t *error);
 
 /* The value in force, as text. */
 const char *ctrf_options_text(const ctrf_options_t *options, size_t row);

@@ -3,9 +3,6 @@
 #include "base/random.h"
 #include "corpus/categories.h"
 
-/* A standardised value counts as at most this, or its square would swamp the potentials. */
-static const double LARGEST_VALUE = 5;
-
 enum { KEPT_FLAGS = CTRF_TOKEN_WORD | CTRF_TOKEN_SENTENCE | CTRF_TOKEN_NUMBER };
 
 void ctrf_vocabulary_free(ctrf_vocabulary *vocabulary) {
@@ -59,8 +56,8 @@ static ctrf_status_t number_words(ctrf_encoder *e, const ctrf_vocabulary *vocabu
         const char *word = words + list[i].word;
         uint32_t token = ctrf_strings_find_padded(&table, word, list[i].length);
         if (token == CTRF_NONE) {
-            size_t stem = ctrf_prefix_length(word, list[i].length, CTRF_STEM_LETTERS);
-            token = vocabulary->stems ? ctrf_strings_find_padded(&table, word, stem) : token;
+            size_t stem = ctrf_prefix_length(word, list[i].length, vocabulary->stem_letters);
+            token = stem ? ctrf_strings_find_padded(&table, word, stem) : token;
             token = ctrf_word_of(token) | CTRF_IS_STEM;
         }
         numbered[i] = token | (list[i].flags & KEPT_FLAGS) << 24;
@@ -196,7 +193,7 @@ static ctrf_status_t add_set(ctrf_encoder *e, const ctrf_vocabulary *vocabulary,
             known->local = (uint32_t)e->features.size;
             CTRF_TRY(CTRF_PUSH(e->features, known->feature, error));
         }
-        value = CTRF_CLAMP(value, -LARGEST_VALUE, LARGEST_VALUE);
+        value = CTRF_CLAMP(value, -vocabulary->largest_value, vocabulary->largest_value);
         e->entries.at[e->entries.size++] = (ctrf_entry){known->local, (float)value};
     }
     return CTRF_PUSH(e->set_ends, (uint32_t)e->entries.size, error);

@@ -15,10 +15,12 @@ typedef struct {
 typedef struct {
     ctrf_strings words; /* those of the topics, then those that only the readout reads */
     size_t topic_words;
-    bool stems; /* whether the words include stems, to stand in for unknown words */
+    /* An unknown word counts as its first letters, if those are among the words; 0 for never. */
+    uint32_t stem_letters;
     ctrf_floats frequencies;
     ctrf_strings feature_names;
     CTRF_VECTOR(ctrf_feature) features;
+    double largest_value; /* that a standardised value counts as */
 } ctrf_vocabulary;
 
 void ctrf_vocabulary_free(ctrf_vocabulary *vocabulary);
@@ -34,8 +36,6 @@ enum {
     CTRF_IS_NUMBER = CTRF_TOKEN_NUMBER << 24,
     CTRF_IS_STEM = 1 << 30 /* the word is unknown, and this is the number of its stem */
 };
-
-enum { CTRF_STEM_LETTERS = 5 };
 
 /* The bytes in a word's first few letters. */
 static inline size_t ctrf_prefix_length(const char *word, size_t length, size_t letters) {

@@ -9,12 +9,14 @@ ctrf_status_t ctrf_fit_checkpoint(ctrf_fit *fit, const ctrf_topics *topics,
         ctrf_seconds() < fit->checkpoint_due)
         return CTRF_OK;
     ctrf_figure rounds = {"rounds", -1, (double)course->rounds};
-    ctrf_model_t view = {.pipeline = fit->model->pipeline,
-                         .vocabulary = fit->model->vocabulary,
-                         .topics = *topics,
-                         .figures = {{&rounds, 1, 1}},
-                         .stop_reason = CTRF_STOP_CHECKPOINT,
-                         .warning = {"", 1, 1}};
+    ctrf_model_t view = {
+        .pipeline = fit->model->pipeline,
+        .vocabulary = fit->model->vocabulary,
+        .topics = *topics,
+        .figures = {{&rounds, 1, 1}},
+        .readout = {.feature_rows = 1, .rows = 1, .terms.emphasis = ctrf_default_emphasis},
+        .training = {.stop_reason = CTRF_STOP_CHECKPOINT, .rounds = course->rounds},
+        .warning = {"", 1, 1}};
     CTRF_TRY(ctrf_model_save(&view, settings->checkpoint, error));
     fit->checkpoint_due = ctrf_seconds() + settings->checkpoint_seconds;
     return CTRF_OK;

@@ -281,7 +281,8 @@ static ctrf_status_t run(driver *em, size_t count, ctrf_course *course, ctrf_err
     double best = -INFINITY, span = course->to - course->from;
     /* Topics that have set hard are harder to sharpen. */
     double tolerance = settings->tolerance * (ctrf_fit_is_steered(fit) ? 8 : 1);
-    bool settled = fit->options->start && fit->options->start->stop_reason != CTRF_STOP_CHECKPOINT;
+    bool settled =
+        fit->options->start && fit->options->start->training.stop_reason != CTRF_STOP_CHECKPOINT;
     size_t patience = settled || ctrf_fit_is_steered(fit) ? 1 : 2;
     if (settled)
         CTRF_TRY(score_round(em, &best, error));

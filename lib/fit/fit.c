@@ -68,14 +68,14 @@ static ctrf_status_t learn_topics(ctrf_fit *fit, ctrf_error_t *error) {
     fit->checkpoint_due = ctrf_seconds() + fit->options->settings.checkpoint_seconds;
 
     ctrf_course course = {.from = 0.12, .to = fit->responses ? 0.55 : 1};
-    if (start && start->stop_reason == CTRF_STOP_CHECKPOINT) {
+    if (start && start->training.stop_reason == CTRF_STOP_CHECKPOINT) {
         double rounds = ctrf_figures_find(&start->figures, "rounds", -1);
         course.rounds = rounds > 0 ? (size_t)CTRF_MIN(rounds, fit->settings->max_rounds - 1) : 0;
     }
     size_t count = start ? start->topics.count : fit->settings->topics;
     CTRF_TRY(count ? ctrf_run_em(fit, count, &model->topics, &course, error)
                    : ctrf_choose_topic_count(fit, &course, error));
-    model->stop_reason = course.stop_reason;
+    model->training.stop_reason = course.stop_reason;
     CTRF_TRY(add_sizes(fit, error));
     CTRF_TRY(ctrf_figures_add(&model->figures, "rounds", -1, (double)course.rounds, error));
     if (fit->all_documents < CTRF_FEWEST_TO_HOLD_OUT)

@@ -84,9 +84,9 @@ ctrf_status_t ctrf_inherit_terms(ctrf_fit *fit, ctrf_error_t *error) {
         const char *text = ctrf_strings_get(words, word, &length);
         uint32_t known = ctrf_strings_find_padded(&old->words, text, length);
         bool seen = known != CTRF_NONE;
-        if (!seen && old->stems)
+        if (!seen && old->stem_letters)
             known = ctrf_strings_find_padded(&old->words, text,
-                                             ctrf_prefix_length(text, length, CTRF_STEM_LETTERS));
+                                             ctrf_prefix_length(text, length, old->stem_letters));
         for (int denied = 0; denied < 2; denied++)
             CTRF_TRY(append_term(fit, known == CTRF_NONE ? 0 : ctrf_word_term(known, denied), seen,
                                  error));

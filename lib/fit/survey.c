@@ -250,9 +250,9 @@ static ctrf_status_t share_digest(surveyor *s, ctrf_error_t *error) {
     ctrf_fit *fit = s->fit;
     CTRF_TRY(
         ctrf_cluster_gather(&fit->cluster, &fit->digest, sizeof fit->digest, &s->shared, error));
-    fit->model->digest = fit->base ? fit->base->digest : 0;
+    fit->model->training.digest = fit->base ? fit->base->training.digest : 0;
     for (size_t rank = 0; rank < fit->cluster.size; rank++)
-        fit->model->digest += ((const uint64_t *)s->shared.at)[rank];
+        fit->model->training.digest += ((const uint64_t *)s->shared.at)[rank];
     return CTRF_OK;
 }
 

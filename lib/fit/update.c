@@ -88,7 +88,7 @@ bool ctrf_update_follows(const ctrf_fit *fit, const ctrf_survey *survey) {
     const ctrf_model_t *start = fit->options->start;
     char reason[REASON_BYTES];
     double refitted = ctrf_figures_find(&start->figures, "full_fit_documents", -1);
-    return fit->documents && fit->skipped_digest == start->digest &&
+    return fit->documents && fit->skipped_digest == start->training.digest &&
            (double)(fit->skipped + fit->documents) <= MOST_GROWTH * refitted &&
            !find_obstacle(fit, survey, reason);
 }

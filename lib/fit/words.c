@@ -155,7 +155,7 @@ static ctrf_status_t add_stems(chooser *c, const ctrf_tally *tally, ctrf_error_t
     for (size_t id = 0; id < ctrf_strings_size(&tally->keys); id++) {
         size_t length;
         const char *word = ctrf_strings_get(&tally->keys, id, &length);
-        size_t stem = ctrf_prefix_length(word, length, CTRF_STEM_LETTERS);
+        size_t stem = ctrf_prefix_length(word, length, c->fit->model->vocabulary.stem_letters);
         if (ctrf_strings_find_padded(&c->fit->model->vocabulary.words, word, stem) != CTRF_NONE)
             continue;
         uint64_t *counters = ctrf_tally_of(&c->stems, word, stem, error);
@@ -194,10 +194,12 @@ static ctrf_status_t choose(chooser *c, const ctrf_tally *tally, ctrf_error_t *e
         CTRF_TRY(CTRF_PUSH(vocabulary->frequencies, (float)word->count, error));
     }
     vocabulary->topic_words = vocabulary->frequencies.size;
-    vocabulary->stems = ctrf_readout_has_word_weights(&model->readout);
+    vocabulary->stem_letters = ctrf_readout_has_word_weights(&model->readout) ? 5 : 0;
+    vocabulary->largest_value = 5;
+    model->readout.terms.emphasis = ctrf_default_emphasis;
     if (model->readout.term_width)
         CTRF_TRY(add_candidates(c, error));
-    if (vocabulary->stems)
+    if (vocabulary->stem_letters)
         CTRF_TRY(add_stems(c, tally, error));
     CTRF_TRY(check_seeds(model, error));
     return ctrf_terms_open(&model->readout.terms, vocabulary, &model->pipeline, error);

@@ -46,6 +46,11 @@ static bool sizes_agree(const ctrf_model_t *model) {
            ctrf_strings_size(&readout->names) == outputs &&
            readout->bins.size ==
                (readout->task == CTRF_TASK_REGRESSION ? outputs * CTRF_INTERVAL_BINS : 0) &&
+           (readout->feature_rows == 1 || readout->feature_rows == features) &&
+           (readout->term_width == 1
+                ? readout->rows == readout->feature_rows + CTRF_POLARITY_ROWS
+                : readout->rows == readout->feature_rows &&
+                      (!readout->term_width || readout->term_width == outputs + 1)) &&
            readout->topic_weights.size == outputs * readout->rows * count &&
            readout->term_rows.size == ctrf_term_count(&readout->terms) * readout->term_width &&
            readout->term_documents.size ==
@@ -54,6 +59,8 @@ static bool sizes_agree(const ctrf_model_t *model) {
 }
 
 static bool features_are_sound(const ctrf_vocabulary *vocabulary) {
+    if (!(vocabulary->largest_value >= 1 && vocabulary->largest_value <= 100))
+        return false;
     for (size_t m = 0; m < vocabulary->features.size; m++) {
         const ctrf_feature *feature = &vocabulary->features.at[m];
         const char *name = ctrf_strings_get(&vocabulary->feature_names, m, NULL);
@@ -128,9 +135,21 @@ static bool readout_is_sound(const ctrf_readout *readout) {
         if (!(fabsf(readout->term_rows.at[i]) < 1e6F))
             return false;
     float largest = (float)LARGEST_WEIGHT;
-    return all_within(&readout->topic_weights, -largest, largest) &&
+    return ctrf_emphasis_is_sound(&readout->terms.emphasis) &&
+           all_within(&readout->topic_weights, -largest, largest) &&
            all_within(&readout->term_rows, -largest, largest) &&
            all_within(&readout->term_documents, 0, 1e15F);
+}
+
+static bool training_is_sound(const ctrf_training *training) {
+    const uint64_t MOST = 1ULL << 50;
+    const ctrf_penalty *penalty = &training->penalty;
+    return training->method >= 0 && training->method <= CTRF_METHOD_MARGIN &&
+           training->stop_reason >= 0 && training->stop_reason <= CTRF_STOP_CHECKPOINT &&
+           training->rounds < MOST && training->documents < MOST &&
+           training->full_fit_documents <= training->documents && penalty->value >= 0 &&
+           penalty->documents >= 0 && penalty->loss >= 0 &&
+           isfinite(penalty->value + penalty->documents + penalty->loss);
 }
 
 static bool report_is_sound(const ctrf_model_t *model) {
@@ -140,8 +159,8 @@ static bool report_is_sound(const ctrf_model_t *model) {
             figure->output < -1 || figure->output >= (int32_t)model->readout.outputs.size)
             return false;
     }
-    return model->stop_reason >= 0 && model->stop_reason <= CTRF_STOP_CHECKPOINT &&
-           model->warning.size && !model->warning.at[model->warning.size - 1] &&
+    return training_is_sound(&model->training) && model->warning.size &&
+           !model->warning.at[model->warning.size - 1] &&
            all_within(&model->effects, -3e38F, 3e38F);
 }
 

@@ -137,7 +137,7 @@ const ctrf_figures_t *ctrf_model_figures(const ctrf_model_t *model) {
 }
 
 int32_t ctrf_model_stop_reason(const ctrf_model_t *model) {
-    return model ? model->stop_reason : 0;
+    return model ? model->training.stop_reason : 0;
 }
 
 const char *ctrf_model_warning(const ctrf_model_t *model) {

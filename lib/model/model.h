@@ -7,6 +7,23 @@
 #include "model/topics.h"
 #include "readout/readout.h"
 
+enum { CTRF_METHOD_LIKELIHOOD, CTRF_METHOD_MARGIN };
+
+/* The readout's penalty; all zeros if there is none. */
+typedef struct {
+    double value;
+    double documents, loss; /* that it was chosen on, and held out there */
+} ctrf_penalty;
+
+/* What a later fit needs to know of this one. Users see some of it again among the figures. */
+typedef struct {
+    int32_t method, stop_reason;
+    uint64_t rounds;
+    uint64_t documents, full_fit_documents; /* 0 in a checkpoint */
+    uint64_t digest;                        /* of the documents, by which an update knows them */
+    ctrf_penalty penalty;
+} ctrf_training;
+
 struct ctrf_model {
     ctrf_pipeline pipeline;
     ctrf_seeds seeds;
@@ -14,10 +31,9 @@ struct ctrf_model {
     ctrf_topics topics;
     ctrf_readout readout;
 
-    uint64_t digest;     /* of the training documents, by which an update knows them again */
+    ctrf_training training;
     ctrf_floats effects; /* outputs by K */
     ctrf_figures_t figures;
-    int32_t stop_reason;
     ctrf_bytes warning; /* with its NUL */
 };
 

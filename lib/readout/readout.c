@@ -12,6 +12,30 @@ void ctrf_readout_free(ctrf_readout *readout) {
     free(readout->term_documents.at);
 }
 
+void ctrf_readout_transfer(ctrf_archive *archive, ctrf_readout *readout) {
+    CTRF_ARCHIVE_VALUE(archive, "task", readout->task);
+    ctrf_archive_strings(archive, "outputs", &readout->names, 0);
+    CTRF_ARCHIVE_VALUE(archive, "outputs.logarithmic", readout->log_response);
+    CTRF_ARCHIVE_VALUE(archive, "outputs.bounded", readout->bounded);
+    CTRF_ARCHIVE_MEMBER(archive, "outputs.links", readout->outputs, link);
+    CTRF_ARCHIVE_MEMBER(archive, "outputs.means", readout->outputs, mean);
+    CTRF_ARCHIVE_MEMBER(archive, "outputs.deviations", readout->outputs, deviation);
+    CTRF_ARCHIVE_MEMBER(archive, "outputs.lows", readout->outputs, low);
+    CTRF_ARCHIVE_MEMBER(archive, "outputs.highs", readout->outputs, high);
+    CTRF_ARCHIVE_MEMBER(archive, "outputs.intercepts", readout->outputs, intercept);
+    CTRF_ARCHIVE_MEMBER(archive, "outputs.slopes", readout->outputs, slope);
+    CTRF_ARCHIVE_MEMBER(archive, "outputs.shifts", readout->outputs, shift);
+    CTRF_ARCHIVE_MEMBER(archive, "intervals.quantiles", readout->bins, quantiles);
+    CTRF_ARCHIVE_MEMBER(archive, "intervals.least_scores", readout->bins, least_score);
+    ctrf_terms_transfer(archive, &readout->terms);
+    CTRF_ARCHIVE_VECTOR(archive, "terms.documents", readout->term_documents);
+    CTRF_ARCHIVE_VALUE(archive, "readout.feature_rows", readout->feature_rows);
+    CTRF_ARCHIVE_VALUE(archive, "readout.rows", readout->rows);
+    CTRF_ARCHIVE_VALUE(archive, "readout.term_width", readout->term_width);
+    CTRF_ARCHIVE_VECTOR(archive, "readout.topic_weights", readout->topic_weights);
+    CTRF_ARCHIVE_VECTOR(archive, "readout.term_rows", readout->term_rows);
+}
+
 void ctrf_readout_shape(ctrf_readout *readout, const ctrf_settings *settings, size_t features) {
     bool regression = readout->task == CTRF_TASK_REGRESSION;
     bool weights = readout->outputs.size && settings->word_weights;

@@ -35,7 +35,7 @@ enum { CTRF_TERM_POLARITY = 0, CTRF_TERM_SCALE = 0, CTRF_TERM_WEIGHTS };
 
 typedef struct {
     int32_t task;
-    bool log_response, bounded;
+    uint8_t log_response, bounded;
     ctrf_strings names;
     CTRF_VECTOR(ctrf_output) outputs;
     CTRF_VECTOR(ctrf_error_bin) bins; /* CTRF_INTERVAL_BINS for each response */
@@ -50,6 +50,8 @@ typedef struct {
 } ctrf_readout;
 
 void ctrf_readout_free(ctrf_readout *readout);
+
+void ctrf_readout_transfer(ctrf_archive *archive, ctrf_readout *readout);
 
 /* Sets what follows from the task, the outputs and the settings. */
 void ctrf_readout_shape(ctrf_readout *readout, const ctrf_settings *settings, size_t features);

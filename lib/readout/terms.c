@@ -3,12 +3,40 @@
 #include <math.h>
 
 enum { DENIES = 1 << 24, CONTRASTS = 1 << 25 };
-enum { DENIAL_REACH = 4, SENTENCE_EDGE = CTRF_UNKNOWN_WORD - 1 };
+enum { SENTENCE_EDGE = CTRF_UNKNOWN_WORD - 1 };
 
 /* Reviews give their verdict first and last, in short sentences, and after a "but". */
-static const float OPENING = 0.8F, OPENING_DECAY = 0.846F, CLOSING = 0.25F, CLOSING_DECAY = 0.967F;
-static const float TYPICAL_SENTENCE = 15, BEFORE_CONTRAST = 0.6F;
-enum { OPENING_REACH = 32, CLOSING_REACH = 120 };
+const ctrf_emphasis ctrf_default_emphasis = {.opening = 0.8F,
+                                             .opening_decay = 0.846F,
+                                             .opening_reach = 32,
+                                             .closing = 0.25F,
+                                             .closing_decay = 0.967F,
+                                             .closing_reach = 120,
+                                             .typical_sentence = 15,
+                                             .before_contrast = 0.6F,
+                                             .denial_reach = 4};
+
+bool ctrf_emphasis_is_sound(const ctrf_emphasis *e) {
+    const float shares[] = {e->opening / 100, e->opening_decay,           e->closing / 100,
+                            e->closing_decay, e->typical_sentence / 1000, e->before_contrast};
+    for (size_t i = 0; i < CTRF_LENGTH(shares); i++)
+        if (!(shares[i] >= 0 && shares[i] <= 1))
+            return false;
+    return e->denial_reach < 32;
+}
+
+void ctrf_terms_transfer(ctrf_archive *archive, ctrf_terms *terms) {
+    CTRF_ARCHIVE_VALUE(archive, "terms.opening", terms->emphasis.opening);
+    CTRF_ARCHIVE_VALUE(archive, "terms.opening_decay", terms->emphasis.opening_decay);
+    CTRF_ARCHIVE_VALUE(archive, "terms.opening_reach", terms->emphasis.opening_reach);
+    CTRF_ARCHIVE_VALUE(archive, "terms.closing", terms->emphasis.closing);
+    CTRF_ARCHIVE_VALUE(archive, "terms.closing_decay", terms->emphasis.closing_decay);
+    CTRF_ARCHIVE_VALUE(archive, "terms.closing_reach", terms->emphasis.closing_reach);
+    CTRF_ARCHIVE_VALUE(archive, "terms.typical_sentence", terms->emphasis.typical_sentence);
+    CTRF_ARCHIVE_VALUE(archive, "terms.before_contrast", terms->emphasis.before_contrast);
+    CTRF_ARCHIVE_VALUE(archive, "terms.denial_reach", terms->emphasis.denial_reach);
+    ctrf_archive_strings(archive, "terms.pairs", &terms->pairs, CTRF_PAIR_BYTES);
+}
 
 void ctrf_terms_free(ctrf_terms *terms) {
     free(terms->traits.at);
@@ -31,7 +59,7 @@ ctrf_status_t ctrf_terms_open(ctrf_terms *terms, const ctrf_vocabulary *vocabula
     for (size_t word = 0; word < words; word++) {
         size_t length;
         const char *text = ctrf_strings_get(&vocabulary->words, word, &length);
-        length = ctrf_prefix_length(text, length, CTRF_STEM_LETTERS);
+        length = ctrf_prefix_length(text, length, vocabulary->stem_letters);
         terms->traits.at[word] =
             ctrf_word_of(ctrf_strings_find_padded(&vocabulary->words, text, length));
     }
@@ -68,7 +96,7 @@ ctrf_status_t ctrf_read_keys(ctrf_reading *reading, const ctrf_terms *terms,
     uint32_t *restrict words = reading->words.at;
     uint64_t *restrict keys = reading->keys.at;
     uint64_t previous = 0, present = is_bag(record) ? 0 : UINT64_MAX;
-    uint32_t reach = 0;
+    uint32_t reach = 0, full_reach = (1U << terms->emphasis.denial_reach) - 1;
     /* Masks in place of branches, which would be taken at random. */
     for (size_t i = 0; i < count; i++) {
         uint32_t token = record->tokens[i], traits = traits_of(terms, token);
@@ -77,7 +105,7 @@ ctrf_status_t ctrf_read_keys(ctrf_reading *reading, const ctrf_terms *terms,
             !(traits & (DENIES | CONTRASTS)) & !!(token & (CTRF_IS_WORD | CTRF_IS_NUMBER));
         reach &= -(continues & plain);
         uint32_t denied = reach & 1;
-        reach = reach >> 1 | !!(traits & DENIES) * ((1U << DENIAL_REACH) - 1);
+        reach = reach >> 1 | !!(traits & DENIES) * full_reach;
 
         uint32_t word = ctrf_word_of(token);
         uint64_t stem = ctrf_word_of(traits);
@@ -109,24 +137,25 @@ static void set_emphases(float *restrict emphases, const ctrf_terms *terms,
             emphases[i] = 1;
         return;
     }
+    const ctrf_emphasis e = terms->emphasis;
     size_t end = count;
     float contrast = 1;
     for (size_t i = count; i-- > 0;) {
         emphases[i] = contrast;
         if (traits_of(terms, record->tokens[i]) & CONTRASTS)
-            contrast = BEFORE_CONTRAST;
+            contrast = e.before_contrast;
         if (record->tokens[i] & CTRF_OPENS_SENTENCE) {
-            float brevity = sqrtf(sqrtf(TYPICAL_SENTENCE / (float)(end - i)));
+            float brevity = sqrtf(sqrtf(e.typical_sentence / (float)(end - i)));
             while (end > i)
                 emphases[--end] *= brevity;
             contrast = 1;
         }
     }
-    float extra = OPENING;
-    for (size_t i = 0; i < CTRF_MIN(count, OPENING_REACH); i++, extra *= OPENING_DECAY)
+    float extra = e.opening;
+    for (size_t i = 0; i < CTRF_MIN(count, e.opening_reach); i++, extra *= e.opening_decay)
         emphases[i] *= 1 + extra;
-    extra = CLOSING;
-    for (size_t i = 0; i < CTRF_MIN(count, CLOSING_REACH); i++, extra *= CLOSING_DECAY)
+    extra = e.closing;
+    for (size_t i = 0; i < CTRF_MIN(count, e.closing_reach); i++, extra *= e.closing_decay)
         emphases[count - 1 - i] *= 1 + extra;
 }
 

@@ -5,9 +5,27 @@
 #ifndef CTRF_READOUT_TERMS_H
 #define CTRF_READOUT_TERMS_H
 
+#include "base/archive.h"
 #include "corpus/record.h"
 
+/* How a token's place weighs on its terms. A token's emphasis is the product of
+ *   1 + opening * opening_decay ^ (tokens before it), within opening_reach of the text's start;
+ *   the same from the text's end;
+ *   (typical_sentence / the tokens in its sentence) ^ 1/4;
+ *   before_contrast, if a contrast word follows in its sentence. */
 typedef struct {
+    float opening, opening_decay, closing, closing_decay, typical_sentence, before_contrast;
+    uint32_t opening_reach, closing_reach;
+    uint32_t denial_reach; /* the tokens that a denying word denies */
+} ctrf_emphasis;
+
+/* For new fits. A saved model has its own. */
+extern const ctrf_emphasis ctrf_default_emphasis;
+
+bool ctrf_emphasis_is_sound(const ctrf_emphasis *emphasis);
+
+typedef struct {
+    ctrf_emphasis emphasis;
     ctrf_ids traits;    /* for each word, then for an unknown one: its stem's number, and flags */
     ctrf_strings pairs; /* keys of CTRF_PAIR_BYTES */
 } ctrf_terms;
@@ -15,6 +33,8 @@ typedef struct {
 enum { CTRF_PAIR_BYTES = 7 };
 
 void ctrf_terms_free(ctrf_terms *terms);
+
+void ctrf_terms_transfer(ctrf_archive *archive, ctrf_terms *terms);
 
 /* Derives the traits. */
 ctrf_status_t ctrf_terms_open(ctrf_terms *terms, const ctrf_vocabulary *vocabulary,

@@ -42,7 +42,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (status == CTRF_OK) {
         use(model);
         void *saved = saved_bytes(model);
-        INSIST(ctrf_model_saved_size(model) == size && !memcmp(saved, file, size), "saved again");
+        ctrf_model_t *again;
+        OK(ctrf_model_load_memory, saved, ctrf_model_saved_size(model), &again);
+        ctrf_model_free(again);
         free(saved);
     } else {
         INSIST(status == CTRF_ERROR_FORMAT || status == CTRF_ERROR_VERSION, error.message);

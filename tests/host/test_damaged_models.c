@@ -74,7 +74,8 @@ static void a_changed_byte_with_a_valid_checksum_is_refused_or_harmless(void **s
         ctrf_status_t status = load(size, &loaded);
         file[i] = original;
         if (status != CTRF_OK) {
-            assert_int_equal(status, CTRF_ERROR_FORMAT);
+            /* A changed tag or option may look like one from a later release. */
+            assert_true(status == CTRF_ERROR_FORMAT || status == CTRF_ERROR_VERSION);
             refused++;
             continue;
         }
@@ -127,7 +128,10 @@ static void impossible_contents_are_refused(void **state) {
     REFUSED_WITH(readout.term_rows.size, 3);
     REFUSED_WITH(readout.term_documents.size, 3);
     REFUSED_WITH(readout.outputs.at[0].slope, NAN);
-    REFUSED_WITH(stop_reason, 7);
+    REFUSED_WITH(training.stop_reason, 7);
+    REFUSED_WITH(training.penalty.value, NAN);
+    REFUSED_WITH(readout.terms.emphasis.denial_reach, 40);
+    REFUSED_WITH(vocabulary.largest_value, NAN);
     REFUSED_WITH(warning.size, 0);
     REFUSED_WITH(warning.at[model->warning.size - 1], 'x');
 }
@@ -141,6 +145,44 @@ static void a_newer_format_has_its_own_error(void **state) {
     FAILS(CTRF_ERROR_VERSION, "upgrade", ctrf_model_load_memory, file, size, &loaded);
     write_file("newer.ctrf", file, size);
     FAILS(CTRF_ERROR_VERSION, "newer.ctrf", ctrf_model_load, "newer.ctrf", &loaded);
+}
+
+/* Replaces the first `old` in the file, and returns the new size. */
+static size_t splice(const char *old, size_t old_size, const char *fresh, size_t fresh_size) {
+    unsigned char *at = memmem(file, size, old, old_size);
+    REQUIRE(at && fresh_size <= old_size, "no '%s' in the file", old);
+    memcpy(at, fresh, fresh_size);
+    memmove(at + fresh_size, at + old_size, size - (size_t)(at - file) - old_size);
+    return size - (old_size - fresh_size);
+}
+
+static void a_section_or_option_of_a_later_release_asks_for_an_upgrade(void **state) {
+    (void)state;
+    const char *names[][2] = {{"topics.means", "topics.moods"}, {"max_rounds", "max_sounds"}};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        OK(ctrf_model_save_memory, model, file, size);
+        reseal(file, splice(names[i][0], strlen(names[i][0]), names[i][1], strlen(names[i][1])));
+        ctrf_model_t *loaded;
+        FAILS(CTRF_ERROR_VERSION, names[i][1], ctrf_model_load_memory, file, size, &loaded);
+    }
+}
+
+static void a_model_from_before_an_option_existed_gets_the_old_behaviour(void **state) {
+    (void)state;
+    char option[32] = "text_rules";
+    size_t length = sizeof "text_rules";
+    length += (size_t)sprintf(option + length, "%s", ctrf_model_option(model, "text_rules")) + 1;
+    size_t shorter = splice(option, length, "", 0);
+    unsigned char *section_size = file + SIZE_OFFSET + sizeof(uint64_t) + sizeof "options";
+    uint64_t bytes;
+    memcpy(&bytes, section_size, sizeof bytes);
+    bytes -= length;
+    memcpy(section_size, &bytes, sizeof bytes);
+    reseal(file, shorter);
+    ctrf_model_t *loaded;
+    assert_int_equal(load(shorter, &loaded), CTRF_OK);
+    assert_string_equal(ctrf_model_option(loaded, "text_rules"), "1");
+    ctrf_model_free(loaded);
 }
 
 static int mend_file(void **state) {
@@ -162,6 +204,10 @@ int main(void) {
                                mend_file),
         cmocka_unit_test_setup(impossible_contents_are_refused, mend_file),
         cmocka_unit_test_setup(a_newer_format_has_its_own_error, mend_file),
+        cmocka_unit_test_setup(a_section_or_option_of_a_later_release_asks_for_an_upgrade,
+                               mend_file),
+        cmocka_unit_test_setup(a_model_from_before_an_option_existed_gets_the_old_behaviour,
+                               mend_file),
     };
     model = quick_model(6, RATED, "max_words=20 stop_words=the denying_words=not");
     size = ctrf_model_saved_size(model);
