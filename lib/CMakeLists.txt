@@ -36,6 +36,10 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   ctrf_kernel(avx512 16 -mavx512f -mfma)
 endif()
 
+# Its code runs before the C library or a sanitizer can be called.
+set_source_files_properties(platform/blas_limits.c PROPERTIES COMPILE_OPTIONS
+                            "-fno-sanitize=all;-fno-stack-protector;-fno-builtin")
+
 # Each tables.c embeds files of the folder `tables` beside it: see platform/embed.h. Their hashes in
 # the flags make it compile again when one changes, also under a compiler cache.
 file(GLOB_RECURSE embedders CONFIGURE_DEPENDS tables.c)

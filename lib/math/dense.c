@@ -1,5 +1,6 @@
 #include "math/dense.h"
 
+#include "platform/blas_limits.h"
 #include "platform/float_mode.h"
 
 #include <math.h>
@@ -43,6 +44,23 @@ static void enter(void) {
 static void leave(void) {
     ctrf_float_mode_enter();
     unlock();
+}
+
+ctrf_status_t ctrf_dense_prepare(ctrf_error_t *error) {
+    static bool has_buffer;
+    enter();
+    if (!has_buffer && ctrf_blas_buffer_fits()) {
+        int order = 1, failure;
+        dpotrf_("U", &order, &(double){1}, &order, &failure, 1);
+        has_buffer = true;
+    }
+    bool ready = has_buffer;
+    leave();
+    return ready ? CTRF_OK
+                 : CTRF_FAIL(error, CTRF_ERROR_MEMORY,
+                             "out of memory: a fit needs %d MiB of address space for OpenBLAS; "
+                             "raise the limit (ulimit -v or -d)",
+                             CTRF_BLAS_BUFFER_MB);
 }
 
 void ctrf_add_outer_products(double *sum, const double *rows, size_t count, size_t n) {

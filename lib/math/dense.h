@@ -3,8 +3,13 @@
 #ifndef CTRF_MATH_DENSE_H
 #define CTRF_MATH_DENSE_H
 
+#include "base/error.h"
+
 #include <stdbool.h>
-#include <stddef.h>
+
+/* Call it before the rest, and before starting threads. It has OpenBLAS take its work buffer, which
+ * OpenBLAS keeps, or fails where OpenBLAS would wait for that memory for ever. */
+ctrf_status_t ctrf_dense_prepare(ctrf_error_t *error);
 
 /* Adds the outer product of each of `count` rows of n values to `sum`. */
 void ctrf_add_outer_products(double *sum, const double *rows, size_t count, size_t n);
