@@ -1,7 +1,7 @@
 #!/bin/bash
 # check.sh FOLDER checks the symbols and the ABI of the libraries there, which were built with -g.
 set -euo pipefail
-shared=$1/libctrf.so archive=$1/libctrf.a here=$(dirname "$0") status=0
+shared=$1/libctrf.so archive=$1/libctrf.a score=$1/libctrf-score.so here=$(dirname "$0") status=0
 
 # none WHAT fails the check if its input has any lines.
 none() {
@@ -24,6 +24,18 @@ comm -13 <(echo "$declared") <(echo "$unversioned") | none "exported and not dec
 sed '/@@CTRF_/d' <<<"$exported" | none "exported without a version" || status=1
 comm -23 <(echo "$imported") <(echo "$allowed") | none "imported and not in imports.txt" || status=1
 names -g --defined-only "$archive" | sed '/^ctrf_/d' | none "unprefixed in the archive" || status=1
+
+# libctrf-score has all but the fits, in the same versions, and needs little.
+comm -3 <(sed '/^ctrf_fit_/d' <<<"$exported") <(names -D --defined-only "$score" | grep ^ctrf_) |
+    none "in only one of the libraries" || status=1
+readelf --dynamic "$score" | sed -n 's/.*NEEDED.*\[\(.*\)\.so.*/\1/p' |
+    sed -E '/^(libc|libm|libutf8proc|ld-linux.*)$/d' | none "libctrf-score needs" || status=1
+strip -o "$1/stripped" "$score"
+find "$1/stripped" -size +1999999c | none "libctrf-score is over 2 MB" || status=1
+
+# See the comment in that file.
+names -A --undefined-only --format=posix "$archive" | sed -n '/\[blas_limits/p' |
+    sed '/_GLOBAL_OFFSET_TABLE_/d' | none "called before the loader is done" || status=1
 
 # The baseline is the last release's, so additions pass and anything else fails.
 if [[ $(uname -m) == x86_64 ]]; then

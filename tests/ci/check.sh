@@ -64,7 +64,7 @@ stage_python() {
 }
 
 stage_abi() {
-    build_with_gcc ctrf ctrf_static abi_constants
+    build_with_gcc ctrf ctrf_static ctrf_score abi_constants
     tests/abi/check.sh "$CHECK/gcc/lib"
 }
 
