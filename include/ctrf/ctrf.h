@@ -217,6 +217,13 @@ CTRF_API ctrf_status_t ctrf_corpus_set_responses(ctrf_corpus_t *corpus, const ch
 CTRF_API ctrf_status_t ctrf_corpus_set_label(ctrf_corpus_t *corpus, size_t document,
                                              const char *label, ctrf_error_t *error);
 
+/* Sets how much `count` documents from `first` on count in fitting the responses or classes, and in
+ * ctrf_evaluate's figures for them. The default is 1, and only ratios matter. A document of weight
+ * 0 is left out of a fit; topics count each of the others once. */
+CTRF_API ctrf_status_t ctrf_corpus_set_weights(ctrf_corpus_t *corpus, size_t first,
+                                               const double *weights, size_t count,
+                                               ctrf_error_t *error);
+
 /* Makes a corpus of the tokens, features and links that the library sees, under the settings of
  * `model` or, if that is NULL, of `options`. Stop words are left out unless the readout reads
  * them. Responses and labels are not copied; with them, it fits like the original. */
@@ -451,7 +458,9 @@ CTRF_API ctrf_status_t ctrf_result_top_sentences(const ctrf_result_t *result, si
 /* Scores a model on documents that it was not fitted to:
  * - "documents", and for each response that they have "r2", "rmse", "trivial_rmse" (predicting the
  *   training mean) and "coverage" (of the intervals), on the log scale under "log_response";
- * - for classes, "accuracy" and "trivial_accuracy" (the commonest training class);
+ * - for classes, "accuracy", "trivial_accuracy" (the commonest training class),
+ *   "balanced_accuracy" (the mean recall of the documents' classes) and "log_loss" (in nats, over
+ *   the documents whose class the model has);
  * - "npmi" and "diversity" of each topic's ten most probable words;
  * - "completion": the log-likelihood per word of every second sentence given the others, and
  *   "trivial_completion", that of word frequencies alone. */

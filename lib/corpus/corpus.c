@@ -111,6 +111,7 @@ static ctrf_document *open_document(ctrf_corpus_t *corpus, bool raw) {
                                 .token = corpus->token_ends.size,
                                 .column = corpus->columns.size,
                                 .label = CTRF_NONE,
+                                .weight = 1,
                                 .raw = raw};
     return document;
 }

@@ -12,6 +12,7 @@ typedef struct {
     size_t byte, token, column; /* where its parts begin in the corpus */
     uint32_t bytes, tokens, columns;
     uint32_t label; /* or CTRF_NONE */
+    float weight;
     bool raw;
 } ctrf_document;
 

@@ -1,10 +1,10 @@
-/* A corpus's responses and labels. */
+/* A corpus's responses, labels and weights. */
 #include "corpus/corpus.h"
 #include "platform/float_mode.h"
 
 #include <math.h>
 
-/* Squares and sums of responses stay far from overflow, also in floats. */
+/* Squares and sums of responses and weights stay far from overflow, also in floats. */
 static const double LARGEST_RESPONSE = 1e15;
 
 ctrf_status_t ctrf_corpus_check_range(const ctrf_corpus_t *corpus, size_t first, size_t count,
@@ -67,6 +67,23 @@ ctrf_status_t ctrf_corpus_set_label(ctrf_corpus_t *corpus, size_t document, cons
                               document, error));
     return ctrf_strings_add(&corpus->labels, label, strlen(label),
                             &corpus->documents.at[document].label, error);
+}
+
+ctrf_status_t ctrf_corpus_set_weights(ctrf_corpus_t *corpus, size_t first, const double *weights,
+                                      size_t count, ctrf_error_t *error) {
+    CTRF_TRY(ctrf_corpus_require_held(corpus, __func__, error));
+    if (count)
+        CTRF_REQUIRE(weights, error);
+    CTRF_OWN_FLOAT_MODE(host);
+    CTRF_TRY(ctrf_corpus_check_range(corpus, first, count, error));
+    for (size_t i = 0; i < count; i++)
+        if (!(weights[i] >= 0 && weights[i] <= LARGEST_RESPONSE))
+            return CTRF_FAIL(error, CTRF_ERROR_INPUT,
+                             "document %zu: its weight is %g, and must lie from 0 to %g", first + i,
+                             weights[i], LARGEST_RESPONSE);
+    for (size_t i = 0; i < count; i++)
+        corpus->documents.at[first + i].weight = (float)weights[i];
+    return CTRF_OK;
 }
 
 double ctrf_corpus_response(const ctrf_corpus_t *corpus, size_t response, size_t document) {

@@ -3,6 +3,7 @@
 #include "infer/completion.h"
 #include "infer/result.h"
 
+#include <float.h>
 #include <math.h>
 
 enum { TOP_WORDS = 10, PAIRS = TOP_WORDS * TOP_WORDS };
@@ -34,17 +35,20 @@ static ctrf_status_t add_response(evaluation *e, size_t output, ctrf_error_t *er
         CTRF_TRY(ctrf_in_document(
             ctrf_readout_response(readout, output, e->corpus, document, &truth, error), document,
             error));
-        if (isnan(truth))
+        double weight = e->corpus->documents.at[document].weight;
+        if (isnan(truth) || weight == 0)
             continue;
         size_t i = document * readout->outputs.size + output;
         double given = readout->log_response ? exp(truth) : truth, slack = 1e-12 * fabs(given);
         double change = truth - mean;
-        mean += change / ++count;
-        spread += change * (truth - mean);
-        errors += pow(truth - ctrf_readout_link(readout, output, e->result->scores.at[i]), 2);
-        trivial += pow(truth - readout->outputs.at[output].mean, 2);
-        covered += e->result->intervals.at[2 * i] - slack <= given &&
-                   given <= e->result->intervals.at[2 * i + 1] + slack;
+        count += weight;
+        mean += weight * change / count;
+        spread += weight * change * (truth - mean);
+        errors +=
+            weight * pow(truth - ctrf_readout_link(readout, output, e->result->scores.at[i]), 2);
+        trivial += weight * pow(truth - readout->outputs.at[output].mean, 2);
+        covered += weight * (e->result->intervals.at[2 * i] - slack <= given &&
+                             given <= e->result->intervals.at[2 * i + 1] + slack);
     }
     int32_t about = (int32_t)output;
     CTRF_TRY(ctrf_figures_add(e->figures, "r2", about, 1 - errors / spread, error));
@@ -55,16 +59,35 @@ static ctrf_status_t add_response(evaluation *e, size_t output, ctrf_error_t *er
 
 static ctrf_status_t add_classes(evaluation *e, ctrf_error_t *error) {
     const ctrf_readout *readout = &e->model->readout;
-    size_t commonest = ctrf_readout_commonest(readout);
-    double count = 0, right = 0, trivial = 0;
-    for (size_t document = 0; document < e->result->size; document++) {
-        uint32_t truth = ctrf_readout_class(readout, e->corpus, document);
-        count += e->corpus->documents.at[document].label != CTRF_NONE;
-        right += truth == e->result->classes.at[document];
-        trivial += truth == commonest;
+    size_t commonest = ctrf_readout_commonest(readout), classes = readout->outputs.size;
+    /* By the corpus's own labels, since the model may lack some. */
+    double members[CTRF_MAX_OUTPUTS] = {0}, recalled[CTRF_MAX_OUTPUTS] = {0};
+    double trivial = 0, loss = 0, predictable = 0;
+    for (size_t d = 0; d < e->result->size; d++) {
+        const ctrf_document *document = &e->corpus->documents.at[d];
+        if (document->label == CTRF_NONE)
+            continue;
+        uint32_t truth = ctrf_readout_class(readout, e->corpus, d);
+        double weight = document->weight;
+        members[document->label] += weight;
+        recalled[document->label] += weight * (truth == e->result->classes.at[d]);
+        trivial += weight * (truth == commonest);
+        if (truth == CTRF_NONE)
+            continue;
+        predictable += weight;
+        loss -= weight * log(fmax(e->result->predictions.at[d * classes + truth], DBL_MIN));
+    }
+    double count = 0, right = 0, recalls = 0, present = 0;
+    for (size_t label = 0; label < ctrf_strings_size(&e->corpus->labels); label++) {
+        count += members[label];
+        right += recalled[label];
+        recalls += members[label] > 0 ? recalled[label] / members[label] : 0;
+        present += members[label] > 0;
     }
     CTRF_TRY(ctrf_figures_add(e->figures, "accuracy", -1, right / count, error));
-    return ctrf_figures_add(e->figures, "trivial_accuracy", -1, trivial / count, error);
+    CTRF_TRY(ctrf_figures_add(e->figures, "trivial_accuracy", -1, trivial / count, error));
+    CTRF_TRY(ctrf_figures_add(e->figures, "balanced_accuracy", -1, recalls / present, error));
+    return ctrf_figures_add(e->figures, "log_loss", -1, loss / predictable, error);
 }
 
 static ctrf_status_t add_predictions(evaluation *e, ctrf_pool *pool, double interval,

@@ -64,6 +64,9 @@ static void a_corpus_refuses_null(void **state) {
     REFUSED("NULL", ctrf_corpus_set_responses, corpus, NULL, 0, &rating, 1);
     REFUSED("NULL", ctrf_corpus_set_responses, corpus, "rating", 0, NULL, 1);
     REFUSED("NULL", ctrf_corpus_set_label, corpus, 0, NULL);
+    REFUSED("NULL", ctrf_corpus_set_weights, corpus, 0, NULL, 1);
+    REFUSED("NULL", ctrf_corpus_set_weights, NULL, 0, &rating, 1);
+    REFUSED("has 3", ctrf_corpus_set_weights, corpus, 3, &rating, 1);
     REFUSED("NULL", ctrf_corpus_annotate, corpus, NULL, NULL, NULL);
     assert_int_equal(ctrf_corpus_size(corpus), 3);
 }

@@ -188,10 +188,59 @@ static void completion_lies_between_frequencies_and_the_truth(void **state) {
     ctrf_corpus_free(test);
 }
 
+static void balanced_accuracy_and_log_loss(void **state) {
+    (void)state;
+    ctrf_model_t *model = fit_recipe(&(recipe){ctrf_fit_mle, LABELLED, ""}, TRAIN, "topics=4");
+    ctrf_corpus_t *test = planted_corpus(PLANTED_TEST, TEST, LABELLED);
+    ctrf_result_t *result = infer_with(model, test, "");
+    double recalls = 0, loss = 0;
+    for (size_t d = 0; d < TEST; d++) {
+        review made;
+        planted_review(PLANTED_TEST + d, &made);
+        size_t truth = 0;
+        while (strcmp(ctrf_model_output_name(model, truth), planted_label(&made)) != 0)
+            truth++;
+        recalls += (ctrf_result_classes(result)[d] == truth) /
+                   count_label(PLANTED_TEST, TEST, planted_label(&made));
+        loss -= log(ctrf_result_predictions(result)[3 * d + truth]);
+    }
+    assert_near(evaluated(model, test, "balanced_accuracy", -1), recalls / 3, 1e-9);
+    assert_near(evaluated(model, test, "log_loss", -1), loss / TEST, 1e-9);
+    ctrf_result_free(result);
+    ctrf_corpus_free(test);
+    ctrf_model_free(model);
+}
+
+static void a_weight_counts_like_so_many_documents(void **state) {
+    (void)state;
+    static const char *const NAMES[][4] = {
+        {"r2", "rmse", "trivial_rmse", "coverage"},
+        {"accuracy", "trivial_accuracy", "balanced_accuracy", "log_loss"}};
+    for (size_t classes = 0; classes < 2; classes++) {
+        int form = classes ? LABELLED : RATED;
+        ctrf_model_t *model = fit_recipe(&(recipe){ctrf_fit_mle, form, ""}, TRAIN, "topics=4");
+        ctrf_corpus_t *weighted = planted_corpus(PLANTED_TEST, TEST, form);
+        ctrf_corpus_t *repeated = empty_corpus();
+        for (size_t d = 0; d < TEST; d++) {
+            OK(ctrf_corpus_set_weights, weighted, d, &(double){(double)(d % 4) / 8}, 1);
+            for (size_t i = 0; i < d % 4; i++)
+                OK(add_planted, repeated, PLANTED_TEST + d, 1, form);
+        }
+        for (size_t i = 0; i < COUNT_OF(*NAMES); i++)
+            assert_near(evaluated(model, weighted, NAMES[classes][i], classes ? -1 : 0),
+                        evaluated(model, repeated, NAMES[classes][i], classes ? -1 : 0), 1e-9);
+        ctrf_corpus_free(weighted);
+        ctrf_corpus_free(repeated);
+        ctrf_model_free(model);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(figures_of_responses),
         cmocka_unit_test(figures_of_classes),
+        cmocka_unit_test(balanced_accuracy_and_log_loss),
+        cmocka_unit_test(a_weight_counts_like_so_many_documents),
         cmocka_unit_test(coherence_and_diversity),
         cmocka_unit_test(completion_lies_between_frequencies_and_the_truth),
     };

@@ -15,6 +15,8 @@ static const struct {
     {"coverage", "the share of ratings inside their intervals"},
     {"accuracy", "the share of right labels"},
     {"trivial_accuracy", "the same for the commonest training class"},
+    {"balanced_accuracy", "the mean over classes of the share that is found"},
+    {"log_loss", "minus the mean logarithm of the right label's probability"},
     {"npmi", "the coherence of each topic's top ten words"},
     {"diversity", "the share of those words that are distinct"},
     {"completion", "log-likelihood a word of half the sentences, given the rest"},
