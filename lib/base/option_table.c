@@ -76,6 +76,9 @@ const ctrf_option ctrf_option_table[] = {
      "The error that max-margin ignores, in standard deviations of the response."},
     {KEPT(text_columns, TEXT), "", "", NULL,
      "A note of where the text came from. The command keeps its column names here."},
+    {KEPT(input_form, TEXT), "", "", NULL,
+     "A note for bindings. Python keeps the type of its labels and the width of a count matrix "
+     "here."},
 
     {PASSING(threads, INTEGER), "0..1024", "0", NULL,
      "Threads to use. 0 takes all the cores that affinity and cgroup quota allow."},
