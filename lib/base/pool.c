@@ -101,9 +101,6 @@ ctrf_status_t ctrf_pool_start(ctrf_pool *pool, const ctrf_options_t *options, si
 
     while (pool->size < wanted && ctrf_thread_start(&pool->threads[pool->size], work, pool))
         pool->size++;
-    if (pool->size < wanted)
-        return CTRF_FAIL(error, CTRF_ERROR_MEMORY, "cannot start thread %zu of %zu", pool->size + 1,
-                         wanted);
     return CTRF_OK;
 }
 

@@ -39,8 +39,8 @@ typedef struct {
     double reported_at;
 } ctrf_pool;
 
-/* Starts as many threads as `options` allow, but no more than `most`. Call ctrf_pool_stop
- * afterwards, also after a failure. */
+/* Starts as many threads as `options` allow, but no more than `most`, nor than the system will
+ * give. Call ctrf_pool_stop afterwards, also after a failure. */
 ctrf_status_t ctrf_pool_start(ctrf_pool *pool, const ctrf_options_t *options, size_t most,
                               const fenv_t *host_mode, ctrf_error_t *error);
 void ctrf_pool_stop(ctrf_pool *pool);

@@ -7,21 +7,25 @@ static bool fail_allocation(walk *w, const step *next, long number, ctrf_status_
     return fault_struck();
 }
 
-static bool fail_thread(walk *w, const step *next, long number, ctrf_status_t *status) {
-    fail_after(THREAD_START, number);
-    *status = next->take(w);
-    return fault_struck();
-}
-
 static void each_allocation_may_fail(void **state) {
     (void)state;
     for (size_t i = 0; i < SCENARIOS; i++)
         assert_at_least(disturb_every_step(i, fail_allocation, CTRF_ERROR_MEMORY), 100);
 }
 
-static void each_thread_may_fail_to_start(void **state) {
+static void a_thread_that_cannot_start_changes_no_result(void **state) {
     (void)state;
-    assert_at_least(disturb_every_step(THREADED, fail_thread, CTRF_ERROR_MEMORY), 6);
+    uint64_t digest = digest_of_walk(THREADED);
+    long passing = 0;
+    for (bool struck = true; struck; passing++) {
+        walk w = begin_walk(THREADED);
+        fail_after(THREAD_START, passing);
+        assert_true(take_walk(&w));
+        struck = fault_struck();
+        assert_int_equal(end_walk(&w), digest);
+        assert_int_equal(watch.threads_started, watch.threads_joined);
+    }
+    assert_at_least(passing, 6);
 }
 
 static void a_whole_walk_frees_all_that_it_took(void **state) {
@@ -147,7 +151,7 @@ static void a_warm_workspace_allocates_nothing(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_allocation_may_fail),
-        cmocka_unit_test(each_thread_may_fail_to_start),
+        cmocka_unit_test(a_thread_that_cannot_start_changes_no_result),
         cmocka_unit_test(a_whole_walk_frees_all_that_it_took),
         cmocka_unit_test(a_failed_call_changes_neither_corpus_nor_options),
         cmocka_unit_test(a_result_is_empty_after_a_failure_and_can_be_used_again),
