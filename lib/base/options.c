@@ -1,12 +1,11 @@
 #include "base/options.h"
 
 #include "platform/float_mode.h"
+#include "platform/libc.h"
 
-#include <locale.h>
 #include <math.h>
 #include <pthread.h>
 
-static locale_t plain_locale;
 static ctrf_options_t defaults;
 
 /* The place of `value` among the alternatives of `range`, or SIZE_MAX. */
@@ -27,9 +26,9 @@ static bool parse_number(const ctrf_option *option, const char *value, double *n
         return true;
     }
     char *end;
-    *number = strtod_l(value, &end, plain_locale);
-    return end != value && !*end && *number >= strtod_l(option->range, NULL, plain_locale) &&
-           *number <= strtod_l(strstr(option->range, "..") + 2, NULL, plain_locale) &&
+    *number = ctrf_strtod(value, &end);
+    return end != value && !*end && *number >= ctrf_strtod(option->range, NULL) &&
+           *number <= ctrf_strtod(strstr(option->range, "..") + 2, NULL) &&
            (option->type == CTRF_REAL || *number == floor(*number));
 }
 
@@ -75,7 +74,6 @@ static void parse_all(ctrf_options_t *options) {
 
 static void make_defaults(void) {
     CTRF_OWN_FLOAT_MODE(host);
-    plain_locale = newlocale(LC_ALL_MASK, "C", (locale_t)0); /* static, so this cannot fail */
     defaults.cluster.size = 1;
     parse_all(&defaults);
 }
@@ -84,11 +82,6 @@ const ctrf_options_t *ctrf_options_or_default(const ctrf_options_t *options) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, make_defaults);
     return options ? options : &defaults;
-}
-
-double ctrf_parse_real(const char *text, char **end) {
-    ctrf_options_or_default(NULL); /* makes the locale */
-    return strtod_l(text, end, plain_locale);
 }
 
 size_t ctrf_option_find(const char *key) {

@@ -75,9 +75,6 @@ struct ctrf_options {
 /* `options`, or the defaults if it is NULL. */
 const ctrf_options_t *ctrf_options_or_default(const ctrf_options_t *options);
 
-/* strtod, whatever the host's locale. */
-double ctrf_parse_real(const char *text, char **end);
-
 /* The row of a key, or CTRF_OPTION_COUNT. */
 size_t ctrf_option_find(const char *key);
 

@@ -23,8 +23,10 @@ static const struct {
 };
 
 static size_t column_at_end(const buffer_t *out) {
-    const char *line_break = out->length ? memrchr(out->bytes, '\n', out->length) : NULL;
-    return line_break ? (size_t)(out->bytes + out->length - line_break) - 1 : out->length;
+    size_t start = out->length;
+    while (start > 0 && out->bytes[start - 1] != '\n')
+        start--;
+    return out->length - start;
 }
 
 void add_wrapped(buffer_t *out, const char *text, size_t indent) {
