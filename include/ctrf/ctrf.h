@@ -11,6 +11,7 @@
  * - Indices start at 0, in messages too. Matrices are flat, row after row.
  * - Any number of threads may use one handle through const pointers. A call that takes a non-const
  *   handle needs it alone. Callbacks run on the thread that made the call.
+ * - libctrf has every function. libctrf-score has all but ctrf_fit_mle and ctrf_fit_maxmargin.
  * - The library never prints, exits, installs a handler or changes a process-wide setting.
  */
 #ifndef CTRF_CTRF_H
@@ -23,7 +24,11 @@
 extern "C" {
 #endif
 
+#ifdef CTRF_BUILDING /* set by the library's own build */
 #define CTRF_API __attribute__((visibility("default")))
+#else
+#define CTRF_API
+#endif
 
 #define CTRF_VERSION "0.1.0"
 
@@ -38,7 +43,7 @@ enum {
     CTRF_ERROR_ARGUMENT = 1,  /* NULL, a bad option, or a call in the wrong state */
     CTRF_ERROR_INPUT = 2,     /* documents or responses that cannot be used */
     CTRF_ERROR_LIMIT = 3,     /* input past a limit below */
-    CTRF_ERROR_MEMORY = 4,    /* no memory, or no thread, to be had */
+    CTRF_ERROR_MEMORY = 4,    /* no memory to be had */
     CTRF_ERROR_IO = 5,        /* a file could not be read or written */
     CTRF_ERROR_FORMAT = 6,    /* not a model, or a damaged one */
     CTRF_ERROR_VERSION = 7,   /* a model in a newer format */
