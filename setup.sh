@@ -1,9 +1,9 @@
 #!/bin/bash
 # ./setup.sh             installs what the build needs, builds into build/, and tries the sample
 # ./setup.sh test        installs what the checks need, and runs them all
-# ./setup.sh test STAGE  runs one: gcc python abi asan tsan aarch64 fuzz format tidy
+# ./setup.sh test STAGE  runs one of those that docs/embedding.md lists, such as gcc or python
 #
-# For Debian 12. It installs with apt-get, through sudo unless you are root.
+# For Debian 12 and 13. It installs with apt-get, through sudo unless you are root.
 set -euo pipefail
 cd "$(dirname "$0")"
 source tests/ci/common.sh

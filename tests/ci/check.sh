@@ -4,8 +4,9 @@
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 source tests/ci/common.sh
+source tests/ci/systems.sh
 
-ALL_STAGES=(gcc python abi asan tsan aarch64 fuzz format tidy)
+ALL_STAGES=(gcc python abi asan tsan aarch64 musl macos debian13 fuzz format tidy)
 VENV=$CHECK/venv
 
 # run_tests NAME [CTEST OPTION]...
@@ -25,24 +26,6 @@ make_venv() {
     "$VENV/bin/pip" install -q --no-compile --disable-pip-version-check -r tests/ci/requirements.txt
     cp tests/ci/requirements.txt "$VENV"
 }
-
-# With package lists of its own, so that the host gains no foreign architecture.
-unpack_arm64() (
-    local packages deb folder=$CHECK/arm64
-    read -ra packages <<<"$(packages_for arm64 | xargs)"
-    [[ $(cat "$folder/unpacked" 2>/dev/null) == "${packages[*]}" ]] && return
-    rm -rf "$folder"
-    mkdir -p "$folder/lists/partial"
-    cd "$folder"
-    local apt=(apt-get -qq -o APT::Architecture=arm64 -o APT::Architectures=arm64
-        -o "Dir::State::Lists=$folder/lists" -o "Dir::Cache=$folder" -o Dir::State::status=/dev/null)
-    "${apt[@]}" update
-    "${apt[@]}" download "${packages[@]}"
-    for deb in *.deb; do
-        dpkg-deb -x "$deb" root
-    done
-    echo "${packages[*]}" >unpacked
-)
 
 # sources PATTERN...
 sources() {
@@ -78,14 +61,6 @@ stage_asan() {
 stage_tsan() {
     configure_sanitized tsan thread
     OPENBLAS_NUM_THREADS=1 run_only tsan host_threads host_cancelling
-}
-
-stage_aarch64() {
-    unpack_arm64
-    configure aarch64 --toolchain "$PWD/tests/ci/aarch64.cmake" -DCTRF_TOOLS=OFF
-    OPENBLAS_NUM_THREADS=1 run_only aarch64 golden host_threads host_environment test_chains \
-        test_kernels test_lbfgs test_dual test_dense test_model_explanation test_tokens \
-        test_token_properties test_english
 }
 
 stage_fuzz() {
