@@ -134,6 +134,16 @@ def test_eval_agrees_with_predict(model, unseen):
     assert "no column 'rating'" in ctrf("eval", model, "-", stdin="text\nbed\n").stderr
 
 
+def test_a_class_has_words_for_and_against_it_and_none_that_praise(reviews):
+    rows = [{"text": r["text"], "label": "angry" if r["rating"] < 3 else "calm"} for r in reviews]
+    ctrf("fit", write_jsonl("moods.jsonl", rows), "--classes", "-o", "m.ctrf", "--topics", 3)
+    text = ctrf("topics", "m.ctrf").stdout
+    assert "praising" not in text and "damning" not in text
+    sides = [line.split() for line in text.splitlines() if "rude" in line.split()[2:4]]
+    sides = {tuple(words[:2]) for words in sides if words[0] in ("for", "against")}
+    assert sides and sides <= {("for", "'angry'"), ("against", "'calm'")}
+
+
 def test_topics_and_their_sentences(train):
     fitted(train, "--seed-words", "food: breakfast coffee dinner buffet bread")
     topics = json.loads(ctrf("topics", "m.ctrf", train, "--format", "json").stdout)

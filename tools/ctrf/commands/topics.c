@@ -12,8 +12,9 @@ static const struct {
     int32_t ranking;
     float sign;
     const char *words, *sentences;
-} SIDE[SIDES] = {{CTRF_RANK_PRAISING, 1, "praising", "praising_sentences"},
-                 {CTRF_RANK_DAMNING, -1, "damning", "damning_sentences"}};
+    const char *of_class; /* the words that make a class likelier need not praise anything */
+} SIDE[SIDES] = {{CTRF_RANK_PRAISING, 1, "praising", "praising_sentences", "for"},
+                 {CTRF_RANK_DAMNING, -1, "damning", "damning_sentences", "against"}};
 
 /* The strongest sentences so far on one side of one topic and output, strongest first. */
 typedef struct {
@@ -131,6 +132,18 @@ static void add_word_line(buffer_t *out, const topics_t *topics, size_t topic, c
     free(words.bytes);
 }
 
+static void add_side_line(buffer_t *out, const topics_t *topics, size_t topic, size_t side) {
+    const ctrf_model_t *model = topics->job.model;
+    buffer_t title = {0};
+    if (ctrf_model_task(model) == CTRF_TASK_CLASSES)
+        buffer_format(&title, "%s '%s'", SIDE[side].of_class,
+                      shown(ctrf_model_output_name(model, main_output(model, topic))).text);
+    else
+        buffer_text(&title, SIDE[side].words);
+    add_word_line(out, topics, topic, title.bytes, SIDE[side].ranking);
+    free(title.bytes);
+}
+
 static void add_as_text(buffer_t *out, const topics_t *topics, size_t topic) {
     const ctrf_model_t *model = topics->job.model;
     const char *name = ctrf_model_topic_name(model, topic);
@@ -146,7 +159,7 @@ static void add_as_text(buffer_t *out, const topics_t *topics, size_t topic) {
     add_word_line(out, topics, topic, "words", CTRF_RANK_PROBABLE);
     add_word_line(out, topics, topic, "distinctive", CTRF_RANK_DISTINCTIVE);
     for (size_t side = 0; supervised && side < SIDES; side++)
-        add_word_line(out, topics, topic, SIDE[side].words, SIDE[side].ranking);
+        add_side_line(out, topics, topic, side);
     for (size_t side = 0; topics->best && side < SIDES; side++) {
         const best_t *best = best_for(topics, topic, output, side);
         for (size_t i = 0; i < best->count; i++) {
