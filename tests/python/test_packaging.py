@@ -1,6 +1,7 @@
 """The package installs into a clean environment, and works there away from the checkout."""
 
 import os
+import re
 import sys
 import zipfile
 
@@ -48,11 +49,12 @@ def wheel(run, root, tmp_path_factory):
     return path
 
 
-def test_wheel(wheel, libraries_after_installing):
+def test_wheel(root, wheel, libraries_after_installing):
     names = zipfile.ZipFile(wheel).namelist()
     assert {"ctrf/libctrf.so", "ctrf/py.typed"} <= set(names)
     assert all(name.startswith("ctrf") for name in names)
-    notices = {"LICENSE", "LICENSE-EWT.txt", "LICENSE-WORDNET.txt"}
+    named = re.findall(r"`(\S+\.txt)`", (root / "NOTICE.md").read_text())
+    notices = {"LICENSE", "NOTICE.md", "xxHash.txt", *named}
     assert notices <= {os.path.basename(name) for name in names}
     assert any("libutf8proc" in path for path in libraries_after_installing(wheel))
 
@@ -69,3 +71,11 @@ def test_a_repaired_wheel_needs_no_system_library(run, wheel, libraries_after_in
     [repaired] = tmp_path.iterdir()
     system = " ".join(libraries_after_installing(repaired))
     assert not [name for name in ("libgsl", "openblas", "utf8proc", "gfortran") if name in system]
+
+    # Each library that it now carries has a row in the table of notices.
+    with zipfile.ZipFile(repaired) as archive:
+        bundled = re.findall(r"^ctrf\.libs/(lib[a-z0-9]+)", "\n".join(archive.namelist()), re.M)
+        [notice] = [archive.read(name) for name in archive.namelist() if name.endswith("NOTICE.md")]
+    rows = re.findall(r"`(lib\w+)`(?=.*\.txt` \|$)", notice.decode(), re.M)
+    assert "libgsl" in bundled
+    assert [name for name in bundled if not name.startswith(tuple(rows))] == []
