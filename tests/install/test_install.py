@@ -1,44 +1,9 @@
 """Installs the build, then builds and runs the examples outside the tree, as a user would."""
 
-import os
 import re
-import shutil
-import subprocess
-from pathlib import Path
 
 import pytest
-
-ROOT = Path(__file__).resolve().parents[2]
-SAMPLE = ROOT / "examples/reviews.jsonl"
-BUILD = Path(os.environ.get("CTRF_COMMAND", ROOT / "build/bin/ctrf")).resolve().parents[1]
-SEEDS = """rooms: bed, room; cleanliness: bathroom, shower; service: staff, reception
-food: breakfast, restaurant; location: location, centre; noise: noise, night; pool: pool, spa
-price: price, parking"""
-
-
-def run(*command, **environment):
-    variables = os.environ | {name: str(value) for name, value in environment.items()}
-    done = subprocess.run(list(map(str, command)), env=variables, capture_output=True, text=True)
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout
-
-
-@pytest.fixture(scope="module")
-def prefix(tmp_path_factory):
-    """Moved after installing, so that nothing can rely on the place it was installed to."""
-    folder = tmp_path_factory.mktemp("installed")
-    run("cmake", "--install", BUILD, "--prefix", folder / "first")
-    return (folder / "first").rename(folder / "moved")
-
-
-@pytest.fixture(scope="module")
-def libraries(prefix):
-    return next(prefix.rglob("libctrf.so")).parent
-
-
-@pytest.fixture(scope="module")
-def sources(tmp_path_factory):
-    return shutil.copytree(ROOT / "examples", tmp_path_factory.mktemp("outside") / "examples")
+from install_support import ROOT, SAMPLE, absolute_paths, fit, pkg_config, run
 
 
 def build_by_cmake(sources, prefix, target):
@@ -52,11 +17,6 @@ def build_by_cmake(sources, prefix, target):
 @pytest.fixture(scope="module")
 def programs(sources, prefix):
     return build_by_cmake(sources, prefix, "ctrf")
-
-
-def fit(prefix, path, *options):
-    run(prefix / "bin/ctrf", "fit", SAMPLE, "-o", path, "--threads", 1, *options)
-    return path
 
 
 def assert_examples_work(folder, shared, **environment):
@@ -78,19 +38,47 @@ def test_cmake_package_static(sources, prefix):
     assert_examples_work(build_by_cmake(sources, prefix, "ctrf_static"), shared=False)
 
 
-@pytest.mark.parametrize("shared", [True, False])
-def test_pkg_config(sources, libraries, tmp_path, shared):
-    query = ["pkg-config", "--cflags", "--libs", *([] if shared else ["--static"]), "ctrf"]
-    flags = run(*query, PKG_CONFIG_PATH=libraries / "pkgconfig")
-    flags = (flags if shared else flags.replace("-lctrf", "-l:libctrf.a")).split()
+@pytest.mark.parametrize(("c", "cpp"), [("gcc", "g++"), ("clang", "clang++")])
+@pytest.mark.parametrize("package", ["ctrf", "ctrf-static"])
+def test_pkg_config(sources, libraries, tmp_path, package, c, cpp):
+    flags = pkg_config(libraries, package)
     strict = "-Wall", "-Wextra", "-Wpedantic", "-Werror"
-    run("cc", "-std=c11", *strict, sources / "minimal.c", *flags, "-o", tmp_path / "minimal")
-    run("c++", "-std=c++17", *strict, sources / "explain.cpp", *flags, "-o", tmp_path / "explain")
+    run(c, "-std=c11", *strict, sources / "minimal.c", *flags, "-o", tmp_path / "minimal")
+    run(cpp, "-std=c++17", *strict, sources / "explain.cpp", *flags, "-o", tmp_path / "explain")
+    shared = package == "ctrf"
     assert_examples_work(tmp_path, shared, LD_LIBRARY_PATH=libraries if shared else "")
 
 
-def test_recommender_finds_what_the_sample_planted(programs, prefix, tmp_path):
-    model = fit(prefix, tmp_path / "model.ctrf", "--topics", 8, "--set", f"seed_words={SEEDS}")
+def test_pkg_config_lists_what_the_archive_needs(sources, libraries, tmp_path):
+    flags = libraries / "libctrf.a", *pkg_config(libraries, "--static", "ctrf")
+    run("gcc", sources / "minimal.c", *flags, "-o", tmp_path / "minimal")
+    assert float(run(tmp_path / "minimal", LD_LIBRARY_PATH=libraries).split()[0]) > 3.5
+
+
+def test_the_package_holds_no_absolute_path(libraries):
+    assert absolute_paths(libraries) == []
+    for library in "libctrf.so", "libctrf-score.so":
+        assert "PATH" not in run("readelf", "--dynamic", libraries / library)
+
+
+def test_the_header_needs_no_extension_of_c(prefix, tmp_path):
+    for name in "stddef.h", "stdint.h":
+        (tmp_path / name).touch()
+    text = run("gcc", "-E", "-P", "-nostdinc", f"-I{tmp_path}", prefix / "include/ctrf/ctrf.h")
+    assert "ctrf_infer" in text
+    assert re.findall(r"\b_\w+", text) == []
+
+
+def test_every_notice_is_listed_and_installed(prefix):
+    folder = prefix / "share/doc/ctrf"
+    listed = set(re.findall(r"`(\S+\.txt)`", (folder / "NOTICE.md").read_text()))
+    kept = {path.name for path in [*ROOT.glob("LICENSES/*"), *ROOT.glob("lib/**/LICENSE*")]}
+    assert "xxHash.txt" in listed
+    assert listed == kept
+    assert {path.name for path in folder.iterdir()} == kept | {"LICENSE", "NOTICE.md"}
+
+
+def test_recommender_finds_what_the_sample_planted(programs, model):
     output = run(programs / "recommender", model, SAMPLE, "hotel")
     profiles = dict(re.findall(r"^(\w+) .*\n((?:  .*\n)+)", output, re.MULTILINE))
     assert len(profiles) == 8

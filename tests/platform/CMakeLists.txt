@@ -1,5 +1,3 @@
-# The same program on each library, for test_scoring_library.py and the musl stage.
-foreach(library ctrf score)
-  add_executable(answers_${library} answers.c)
-  target_link_libraries(answers_${library} PRIVATE ctrf::${library})
-endforeach()
+# What the other builds of answers.c are compared with, in tests/install and the musl stage.
+add_executable(answers_ctrf answers.c)
+target_link_libraries(answers_ctrf PRIVATE ctrf::ctrf)
