@@ -57,11 +57,11 @@ def test_a_stream_that_fails_or_cannot_be_read_again(train):
         ctrf.Regressor().fit_stream([train.text])
 
 
-@pytest.mark.parametrize("work", ["fit", "predict", "evaluate"])
+@pytest.mark.parametrize("work", ["fit", "infer", "evaluate"])
 def test_an_interrupt_stops_the_library_midway(fitted, reviews, work, monkeypatch):
     """The signal comes from a thread that can run only because the library released the GIL."""
     texts, ratings = reviews.text.tolist() * 200, reviews.rating.tolist() * 200
-    name = {"fit": "ctrf_fit_mle", "predict": "ctrf_infer", "evaluate": "ctrf_evaluate"}[work]
+    name = {"fit": "ctrf_fit_mle", "infer": "ctrf_infer", "evaluate": "ctrf_evaluate"}[work]
     real, statuses = getattr(ctrf.lib, name), []
 
     def interrupted(*arguments):
@@ -73,7 +73,7 @@ def test_an_interrupt_stops_the_library_midway(fitted, reviews, work, monkeypatc
     previous = signal.signal(signal.SIGINT, signal.default_int_handler)
     estimator = ctrf.Regressor(threads=1) if work == "fit" else fitted
     with pytest.raises(KeyboardInterrupt):
-        getattr(estimator, work)(*((texts,) if work == "predict" else (texts, ratings)))
+        getattr(estimator, work)(*((texts,) if work == "infer" else (texts, ratings)))
     assert signal.signal(signal.SIGINT, previous) is signal.default_int_handler
     assert statuses == [8]  # CTRF_ERROR_CANCELLED: it did not run to its end
 

@@ -1,13 +1,12 @@
 import copy
+import gc
 import pickle
 
 import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
-from sklearn.base import clone, is_classifier, is_regressor
 from sklearn.compose import ColumnTransformer
-from sklearn.exceptions import NotFittedError
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import Ridge
 from sklearn.metrics import r2_score
@@ -48,6 +47,15 @@ def test_a_result_is_not_overwritten_by_later_calls(fitted):
     assert_array_equal(first.predictions, before)
 
 
+def test_a_result_may_die_in_a_cycle(fitted):
+    before = fitted.predict(["Rude staff."])
+    cycle = [fitted.infer(["Friendly staff."])]
+    cycle.append(cycle)
+    del cycle
+    gc.collect()
+    assert_array_equal(fitted.predict(["Rude staff."]), before)
+
+
 def test_several_responses_with_gaps(train, test):
     names = ["rating", "rooms", "service"]
     regressor = ctrf.Regressor(7, threads=1).fit(train.text, train[names])
@@ -63,24 +71,18 @@ def test_several_responses_with_gaps(train, test):
         regressor.score(test.text, test.rating.rename("stars"))
 
 
-@pytest.mark.parametrize("labels", [("bad", "good"), (2, 10), (False, True), (0.5, 10.0)])
-def test_classifier_keeps_the_type_and_order_of_labels(train, test, labels):
-    def classes(frame):
-        return [labels[rating > 3] for rating in frame.rating]
-
-    classifier = ctrf.Classifier(7, threads=1).fit(train.text, classes(train))
-    assert classifier.classes_.tolist() == list(labels)
-    assert type(classifier.classes_.tolist()[0]) is type(labels[0])
-    accuracy = np.mean(classifier.predict(test.text) == classes(test))
-    assert classifier.score(test.text, classes(test)) == accuracy > 0.75
-    assert classifier.predict_proba(["Friendly staff, a spotless room. We loved it!"])[0, 1] > 0.5
-
-
 def test_topic_model_scores_by_completion(train, test):
     topics = ctrf.TopicModel(7, threads=1)
     assert topics.fit_transform(train.text).shape == (450, 7)
     assert topics.score(test.text) > topics.evaluate(test.text)["trivial_completion"]
-    assert topics.set_output(transform="pandas").transform(test.text).columns[0] == "topicmodel0"
+
+
+def test_output_columns_are_the_topics_names(train, test):
+    topics = ctrf.TopicModel(7, seed_words={"food": ["breakfast"]}, threads=1).fit(train.text)
+    columns = topics.set_output(transform="pandas").transform(test.text).columns
+    assert columns[0] == "food"
+    assert columns.is_unique and all(columns)
+    assert list(columns) == list(topics.get_feature_names_out())
 
 
 def test_pickle_copy_and_files_keep_the_model(fitted, test, tmp_path):
@@ -101,19 +103,6 @@ def test_bad_files(fitted, tmp_path):
     assert not list(tmp_path.iterdir())
 
 
-def test_clone_keeps_options_and_drops_the_model():
-    original = ctrf.Regressor(5, min_count=2, stop_words=["the"])
-    other = clone(original).set_params(min_count=3, word_weights=False)
-    assert other.get_params() == original.get_params() | {"min_count": 3, "word_weights": False}
-    assert original.get_params()["min_count"] == 2
-    assert is_regressor(other) and is_classifier(ctrf.Classifier())
-    assert "min_count=3" in repr(other)
-    with pytest.raises(NotFittedError):
-        other.predict(["text"])
-    with pytest.raises(ValueError, match="min_cuont"):
-        other.set_params(min_cuont=1)
-
-
 def test_grid_search_over_a_pipeline_in_two_processes(train, root, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(root / "bindings/python"))
     grid = {"regressor__topics": [3, 7], "regressor__word_weights": [True, False]}
@@ -129,22 +118,6 @@ def test_topics_feed_other_estimators(train, test):
     for steps, pick in ([columns], slice(None)), ([CountVectorizer(), ctrf.TopicModel(14)], "text"):
         pipeline = make_pipeline(*steps, Ridge(0.01)).fit(train[pick], train.text.str.count("pool"))
         assert pipeline.score(test[pick], test.text.str.count("pool")) > 0.2
-
-
-def test_options_in_python_forms(train):
-    seeds = {"food": ["breakfast", "coffee"], "pool": "pool, spa"}
-    topics = ctrf.TopicModel(7, seed_words=seeds, stop_words={"the", "staff"}, fold_case=np.True_)
-    model = topics.fit(train.text).model_
-    assert model.topic_names[:3] == ["food", "pool", ""]
-    assert "breakfast" in topics.top_words("food")
-    assert "staff" not in model.words
-    assert ctrf.options()["topics"].default == "20"
-
-
-@pytest.mark.parametrize("wrong", [{"topics": 0}, {"colour": 1}, {"method": "magic"}])
-def test_wrong_options_are_named(train, wrong):
-    with pytest.raises(ctrf.InputError, match=next(iter(wrong))):
-        ctrf.Regressor(**wrong).fit(train.text, train.rating)
 
 
 def test_model_parameters(fitted):

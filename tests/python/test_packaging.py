@@ -29,9 +29,9 @@ def libraries_after_installing(run, sample, tmp_path_factory):
     run(sys.executable, "-m", "venv", folder, env=CLEAN)
     python = folder / "bin/python"
 
-    def install(requirement):
+    def install(*requirement):
         run(python, "-m", "pip", "uninstall", "--yes", "ctrf", env=CLEAN)
-        run(python, "-m", "pip", "install", "--no-compile", requirement, env=CLEAN, cwd=folder)
+        run(python, "-m", "pip", "install", "--no-compile", *requirement, env=CLEAN, cwd=folder)
         mapped = run(python, "-I", "-c", USE, sample, env=CLEAN, cwd=folder).split()
         assert any(path.startswith(str(folder)) and "ctrf/libctrf.so" in path for path in mapped)
         return [
@@ -61,6 +61,10 @@ def test_wheel(root, wheel, libraries_after_installing):
 
 def test_git_url(root, libraries_after_installing):
     assert any("libutf8proc" in path for path in libraries_after_installing(f"git+{root.as_uri()}"))
+
+
+def test_editable(root, libraries_after_installing):
+    assert any("libutf8proc" in path for path in libraries_after_installing("--editable", root))
 
 
 def test_a_repaired_wheel_needs_no_system_library(run, wheel, libraries_after_installing, tmp_path):

@@ -10,6 +10,7 @@ SCALARS = {
     "void": None,
     "size_t": ctypes.c_size_t,
     "double": ctypes.c_double,
+    "int64_t": ctypes.c_int64,
     "int32_t": ctypes.c_int32,
     "ctrf_status_t": ctypes.c_int32,
 }

@@ -7,7 +7,6 @@ from functools import partial
 import pandas
 
 import ctrf
-from ctrf._batch import Batch
 
 from . import native
 from .measuring import timed
@@ -20,12 +19,12 @@ INTERFACES = "C", "Command", "Python"
 
 def _jobs(shop: Workshop, rows: list[Row]) -> dict[str, tuple[Job, Job, Job]]:
     documents, responses = texts(rows), ratings(rows)
-    labels: list[str | None] = [f"{rating:g} stars" for rating in responses]
+    labels = [f"{rating:g} stars" for rating in responses]
     frame = pandas.DataFrame({"text": documents, "rating": responses, "label": labels})
     lines, table = shop.scratch / "reviews.jsonl", shop.scratch / "reviews.csv"
     frame.to_json(lines, orient="records", lines=True, force_ascii=False)
     frame.to_csv(table, index=False)
-    rated, labelled = native.rated(rows), Batch(documents, labels=labels).corpus()
+    rated, labelled = native.rated(rows), native.labelled(documents, labels)
 
     regressor = ctrf.Regressor(TOPICS, threads=1).fit(documents, responses)
     classifier = ctrf.Classifier(TOPICS, threads=1).fit(documents, labels)

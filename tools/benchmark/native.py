@@ -8,6 +8,8 @@ import numpy as np
 
 from ctrf import Model
 from ctrf._batch import Batch
+from ctrf._contents import Listed
+from ctrf._documents import Documents
 from ctrf._library import Array, Handle, call, copy, lib
 from ctrf._options import Options
 
@@ -30,7 +32,11 @@ def options(settings: Settings) -> Handle:
 
 def corpus(documents: Sequence[Any], responses: Sequence[float] | None = None) -> Handle:
     named = {} if responses is None else {"rating": np.array(responses, np.float64)}
-    return Batch(list(documents), named).corpus()
+    return Batch(Documents(Listed(list(documents))), named).corpus()
+
+
+def labelled(documents: Sequence[Any], labels: Sequence[str]) -> Handle:
+    return Batch(Documents(Listed(list(documents))), labels=list(labels)).corpus()
 
 
 def rated(rows: list[Row]) -> Handle:

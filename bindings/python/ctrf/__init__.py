@@ -1,12 +1,13 @@
 """Conditional Topic Random Fields: predict and explain ratings by topic."""
 
-from ._documents import Document
+from ._contents import Document
 from ._estimators import Classifier, Regressor, TopicModel, load
-from ._explanation import Explanation, Span
-from ._library import Error, FitWarning, InputError, ModelError, lib
+from ._explanation import Explanation
+from ._library import Error, FitWarning, InputError, ModelError, UnseenWarning, lib
 from ._model import Model
 from ._options import Cluster, Option, options
 from ._result import Result
+from ._spans import Mention, Sentence, Span, Spans
 
 __version__: str = lib.ctrf_version().decode()
 
@@ -18,13 +19,17 @@ __all__ = [
     "Explanation",
     "FitWarning",
     "InputError",
+    "Mention",
     "Model",
     "ModelError",
     "Option",
     "Regressor",
     "Result",
+    "Sentence",
     "Span",
+    "Spans",
     "TopicModel",
+    "UnseenWarning",
     "load",
     "options",
 ]

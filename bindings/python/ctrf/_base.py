@@ -2,28 +2,39 @@
 
 import os
 import warnings
+import weakref
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any, Literal, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 
 import numpy as np
-from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
+from sklearn.base import TransformerMixin
 from sklearn.exceptions import NotFittedError
 
-from ._batch import Batch, Stream
+from ._batch import Batch, TrainingData
+from ._counts import Counts, Layout
+from ._documents import Documents, read_documents
 from ._explanation import Explanation
+from ._fitting import fit_model
 from ._guard import Guard
-from ._library import Array, FitWarning, Handle, InputError, call, lib, position
+from ._library import Array, FitWarning, Handle, InputError, lib, position, renumbered
 from ._model import Figures, Model, Ranking
-from ._options import Cluster, Options, Progress, options
-from ._result import Result
-from ._tables import Columns, column_names, read_documents
+from ._options import Cluster, Options, Progress
+from ._parameters import OPTIONS, Parameters
+from ._result import Field, Result, predict_text, read_array
+from ._scorer import Scorer
+from ._tables import column_names, frame_columns
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 Batches = Iterable[Any] | Callable[[], Iterable[Any]]
-_LEFT_OUT = "rows left out for want of text or a response"
-_METHODS = ["mle", "maxmargin"]
+Detail = Literal["none", "tokens", "full"]
+
+# Kept outside the estimators, whose attributes are pickled, and must not change as they predict.
+_scorers: "weakref.WeakKeyDictionary[Estimator, Scorer]" = weakref.WeakKeyDictionary()
 
 
-class Estimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):  # type: ignore[misc]
+class Estimator(TransformerMixin, Parameters):  # type: ignore[misc]
     """X holds one document a row: text, a list of tokens, word counts or a `ctrf.Document`.
 
     If X is a data frame, `text` names its text columns and `features` those that are document
@@ -31,69 +42,99 @@ class Estimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator
     """
 
     model_: Model
+    _TASK: ClassVar[str]
 
-    def __init__(
-        self,
-        topics: int | Literal["auto"] | None = None,
-        *,
-        method: Literal["mle", "maxmargin"] = "mle",
-        text: Columns = None,
-        features: Columns = None,
-        **options: Any,
-    ) -> None:
-        self.topics = topics
-        self.method = method
-        self.text = text
-        self.features = features
-        self._options = options
-
-    def get_params(self, deep: bool = True) -> dict[str, Any]:
-        return {**super().get_params(deep), **self._options}
-
-    def set_params(self, **params: Any) -> Self:
-        for key in (params.keys() & options().keys()) - {"topics"}:
-            self._options = {**self._options, key: params.pop(key)}
-        super().set_params(**params)
-        return self
+    def __setattr__(self, name: str, value: Any) -> None:
+        super().__setattr__(name, value)
+        _scorers.pop(self, None)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
-        tags.input_tags.string = tags.input_tags.one_d_array = tags.input_tags.allow_nan = True
-        tags.input_tags.two_d_array = False
+        given = tags.input_tags
+        given.string = given.sparse = given.allow_nan = True
+        # Together these say that a matrix holds whole numbers from 0 up.
+        given.categorical = given.positive_only = True
+        tags.transformer_tags.preserves_dtype = ["float32"]
         return tags
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return "model_" in vars(self)
 
     @property
     def _model(self) -> Model:
-        if "model_" not in self.__dict__:
+        if "model_" not in vars(self):
             raise NotFittedError(f"this {type(self).__name__} is not fitted yet; call fit first")
         return self.model_
 
     @property
-    def _n_features_out(self) -> int:
-        return self._model.topic_count
+    def _scorer(self) -> Scorer:
+        if (scorer := _scorers.get(self)) is None:
+            model = self._model
+            # Those that a model keeps are the fit's, and so are all that hold text.
+            settings = {
+                key: value
+                for key, value in self._settings(fitting=False).items()
+                if OPTIONS[key].type != "text" and model.option(key) is None
+            }
+            scorer = _scorers[self] = Scorer(model, settings, self._labels())
+        return scorer
 
-    def _documents(self, X: Any, known: Model | None) -> list[Any]:
-        return read_documents(X, self.text, self.features, known.features if known else [])
+    # Reading X and y
 
-    def _batch(self, X: Any, y: Any, known: Model | None) -> Batch:
+    def _documents(self, X: Any, known: Model | None, layout: Layout | None) -> Documents:
+        """The model `known` supplies the columns that `text` and `features` leave unsaid."""
+        text, features = column_names(self.text), column_names(self.features)
+        if known is not None and frame_columns(X) is not None:
+            text = known.text_columns if self.text is None else text
+            features = known.feature_columns if self.features is None else features
+        documents = read_documents(X, text, features, known.features if known else [])
+        if layout is not None:
+            documents.contents = layout.conform(documents.contents, type(self).__name__)
+        return documents
+
+    def _test_documents(self, X: Any) -> Documents:
+        return self._documents(X, self._model, self._layout)
+
+    @property
+    def _layout(self) -> Layout:
+        return Layout.of(self._model, vars(self).get("feature_names_in_"))
+
+    def _is_one_text(self, X: Any) -> bool:
+        return (
+            type(X) is list
+            and len(X) == 1
+            and type(X[0]) is str
+            and self.features is None
+            and "n_features_in_" not in self.__dict__
+        )
+
+    def _batch(self, documents: Documents, y: Any, known: Model | None) -> Batch:
         """Reads `y`, in which unnamed responses are those of the model `known`."""
-        return Batch(self._documents(X, known))
+        return Batch(documents)
 
     def _test_batch(self, X: Any, y: Any) -> Batch:
-        batch = self._batch(X, y, self._model)
+        batch = self._batch(self._test_documents(X), y, self._model)
         for name in batch.responses:
             position("response", name, self._model.outputs)
         return batch
 
-    def _split(self, item: Any) -> tuple[Any, Any]:
+    def _split(self, item: Any) -> tuple[Any, ...]:
         """An item of a stream as X and y."""
         if not isinstance(item, tuple) or len(item) != 2:
             raise InputError("each batch must be a pair (X, y)")
-        return item[0], item[1]
+        return item
 
-    def _adopt(self, model: Model, y: Any) -> None:
-        """Takes a fitted model. `y` shows what the user's responses or labels look like."""
+    # Fitting
+
+    def _adopt(self, model: Model, classes: dict[str, Any], words: Any = None) -> None:
+        """Takes a fitted model, with the user's own labels and the names of a matrix's columns."""
         self.model_ = model
+        for name in "n_features_in_", "feature_names_in_":
+            self.__dict__.pop(name, None)
+        if width := model.input_form.get("columns"):
+            self.n_features_in_ = width
+        if words is not None:
+            self.feature_names_in_ = np.array(words, object)
 
     def fit(
         self,
@@ -104,13 +145,19 @@ class Estimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator
         progress: Progress | None = None,
         cluster: Cluster | None = None,
     ) -> Self:
-        """Rows without text, or without any response, are left out with a `FitWarning`.
+        """Rows without text are left out with a `FitWarning`; those without a response still teach
+        the topics.
 
         Topics keep the numbers that they have in `warm_start`; pass all the rows, or the new ones
         alone. `progress(stage, fraction)` may raise to cancel. With `cluster`, every process passes
         its own rows and gets the same model.
         """
-        return self._fit(lambda: [(X, y)], False, warm_start, progress, cluster)
+        item = _lasting(X), _lasting(y)
+        return self._fit(lambda: [item], False, warm_start, progress, cluster)
+
+    def fit_transform(self, X: Any, y: Any = None, **arguments: Any) -> Array:
+        X = _lasting(X)
+        return self.fit(X, y, **arguments).transform(X)
 
     def fit_stream(
         self,
@@ -128,107 +175,117 @@ class Estimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator
         if isinstance(batches, Iterator):
             raise InputError("an iterator can be read only once; pass a function that makes one")
 
-        def pairs() -> Iterator[tuple[Any, Any]]:
+        def items() -> Iterator[tuple[Any, ...]]:
             return map(self._split, batches() if callable(batches) else batches)
 
-        return self._fit(pairs, True, warm_start, progress, cluster)
+        return self._fit(items, True, warm_start, progress, cluster)
 
     def _fit(
         self,
-        pairs: Callable[[], Iterable[tuple[Any, Any]]],
+        items: Callable[[], Iterable[tuple[Any, ...]]],
         streamed: bool,
         start: "Estimator | Model | None",
         progress: Progress | None,
         cluster: Cluster | None,
     ) -> Self:
-        fit = (lib.ctrf_fit_mle, lib.ctrf_fit_maxmargin)[position("method", self.method, _METHODS)]
-        columns = "\n".join(column_names(self.text))
-        noted = None if columns in ("", "text") else columns
-        settings = Options({"text_columns": noted, **self._options, "topics": self.topics})
+        if start is None and self.warm_start and self.__sklearn_is_fitted__():
+            start = self
         previous = start._model if isinstance(start, Estimator) else start
-        if previous is not None:
-            call(lib.ctrf_options_set_start, settings.handle, previous.handle)
-        left_out, example = 0, None
+        # A matrix must match the start's, or else the first batch's.
+        layout = None if previous is None else Layout.of(previous, None)
+        if isinstance(start, Estimator):
+            layout = start._layout
 
-        def batches() -> Iterator[Batch]:
-            nonlocal left_out, example
-            skipped = 0
-            for X, y in pairs():
-                given = self._batch(X, y, previous)
-                batch = given.complete()
-                skipped += len(given.documents) - len(batch.documents)
-                if batch.documents:
-                    example = y
-                yield batch
-            left_out = skipped
+        def read(item: tuple[Any, ...]) -> Batch:
+            nonlocal layout
+            documents = self._documents(item[0], previous, layout)
+            if layout is None and isinstance(documents.contents, Counts):
+                layout = documents.contents.layout
+            return self._batch(documents, item[1], previous)
 
-        guard = Guard()
-        settings.watch(guard, progress)
-        if cluster is not None:
-            settings.join(guard, cluster)
-        # In a cluster even rows in memory are read from inside the fit, so that a bad row on one
-        # rank stops the others, which would wait for it for ever.
-        if streamed or cluster is not None:
-            stream = Stream(batches, guard)
-            corpus = stream.corpus
-        else:
-            [corpus] = map(Batch.corpus, batches())
-        try:
-            with guard:
-                model = Model(fit, corpus, settings.handle)
-        except InputError as error:
-            if left_out:
-                error.add_note(f"Documents are numbered without the {_LEFT_OUT} ({left_out}).")
-            raise
-        self._adopt(model, example)
-        notes = left_out and f"{_LEFT_OUT}: {left_out}"
-        for note in filter(None, (notes, model.warning)):
-            warnings.warn(str(note), FitWarning, stacklevel=3)
+        settings = self._settings(fitting=True)
+        if (text := list(map(str, column_names(self.text)))) not in ([], ["text"]) or (
+            text and previous and previous.text_columns
+        ):
+            settings["text_columns"] = "\n".join(text)
+        inherited = previous.method if previous and self._TASK != "unsupervised" else "mle"
+        data = TrainingData(items, read)
+        if isinstance(start, Estimator):
+            data.classes.update(zip(start._model.outputs, start._labels(), strict=False))
+        model = fit_model(
+            data,
+            str(self.method or inherited),
+            settings,
+            streamed=streamed,
+            start=previous,
+            progress=progress,
+            cluster=cluster,
+        )
+        if model.task != self._TASK:
+            raise InputError("Input y contains NaN or gaps in every row that has text")
+        self._adopt(model, data.classes, layout.words if layout else None)
+        if data.left_out:
+            note = f"rows left out for want of text: {len(data.left_out)}"
+            warnings.warn(note, FitWarning, stacklevel=3)
+        if model.warning:
+            warnings.warn(model.warning, FitWarning, stacklevel=3)
         return self
+
+    def _labels(self) -> Array:
+        """The user's own label for each of the model's classes."""
+        return np.empty(0)
+
+    # Scoring
 
     def infer(
         self,
         X: Any,
-        detail: Literal["none", "tokens", "full"] = "none",
+        detail: Detail | None = None,
         *,
+        mentions: bool | None = None,
         interval: float | None = None,
         progress: Progress | None = None,
     ) -> Result:
         """Everything that the model says of X, from one pass."""
-        return self._infer(self._documents(X, self._model), detail, interval, progress)
+        scorer = self._scorer
+        if detail is not None or mentions is not None or interval is not None:
+            scorer = scorer.variant(detail, mentions, interval)
+        if progress is None and self._is_one_text(X):
+            return Result(scorer, X[0])
+        return Result(scorer, self._test_documents(X), progress)
 
-    def _infer(
-        self,
-        documents: list[Any],
-        detail: str = "none",
-        interval: float | None = None,
-        progress: Progress | None = None,
-    ) -> Result:
-        settings = {
-            "threads": self._options.get("threads"),
-            "interval": self._options.get("interval") if interval is None else interval,
-            "detail": detail,
-        }
-        return Result(self._model, documents, settings, progress)
+    def _array(self, documents: Documents, field: Field, interval: float | None = None) -> Array:
+        return read_array(self._scorer.variant("none", False, interval), documents, field)
 
-    def _strict(self, X: Any, interval: float | None = None) -> Result:
-        """For calls that return bare arrays, which have no place for a document's error."""
-        result = self._infer(self._documents(X, self._model), "none", interval)
-        result.raise_errors()
-        return result
+    def _predictions(self, X: Any) -> Array:
+        """Rows by outputs."""
+        if self._is_one_text(X):
+            return predict_text(self._scorer, X[0])
+        return self._array(self._test_documents(X), "predictions")
 
     def transform(self, X: Any) -> Array:
         """Rows by topics: the shares."""
-        return self._strict(X).topics
+        return self._array(self._test_documents(X), "topics")
+
+    def get_feature_names_out(self, input_features: Any = None) -> Array:
+        """The topics' names, which are the columns of `transform`."""
+        names = self._model.distinct_names
+        self._layout.check_names(input_features)
+        return np.array(names, object)
+
+    def predict_mentions(self, X: Any) -> "pd.DataFrame":
+        """A row for each stretch of text that is about a topic, with its sentiment."""
+        result = self.infer(X, "none", mentions=True)
+        result.report_faults()
+        return result.mentions.to_frame()
 
     def explain(self, document: Any, output: str | int | None = None) -> Explanation:
-        """One document, or a data frame of one row, by topic, sentence and word."""
-        X = document if hasattr(document, "columns") else [document]
-        documents = self._documents(X, self._model)
-        if len(documents) != 1:
-            raise InputError(f"explain takes one row, not {len(documents)}")
-        result = self._infer(documents, "tokens")
-        result.raise_errors()
+        """One document, or a data frame of one row, by topic, mention, sentence and word."""
+        table = frame_columns(document) is not None or getattr(document, "ndim", 1) == 2
+        result = self.infer(document if table else [document], "tokens", mentions=True)
+        if len(result) != 1:
+            raise InputError(f"explain takes one row, not {len(result)}")
+        result.report_faults()
         return result.explain(0, output)
 
     def top_words(
@@ -240,18 +297,19 @@ class Estimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator
     def evaluate(self, X: Any, y: Any = None, *, progress: Progress | None = None) -> Figures:
         """Accuracy, coherence and likelihood on rows that the model was not fitted to."""
         model = self._model
-        batch = Batch(self._documents(X, self._model)) if y is None else self._test_batch(X, y)
-        corpus = batch.complete().corpus()
-        settings = Options({key: self._options.get(key) for key in ("threads", "interval")})
-        with Guard() as guard:
-            settings.watch(guard, progress)
-            inputs = model.handle, corpus, settings.handle
+        batch = Batch(self._test_documents(X)) if y is None else self._test_batch(X, y)
+        batch = batch.where(batch.documents.contents.present())
+        corpus, options = batch.corpus(), Options(self._scorer.settings)
+        with renumbered(batch.row_of), Guard() as guard:
+            options.watch(guard, progress)
+            inputs = model.handle, corpus, options.handle
             figures = Handle(lib.ctrf_figures_free, lib.ctrf_evaluate, *inputs)
         return model.read_figures(figures)
 
     def to_pyldavis(self, X: Any) -> dict[str, Any]:
         """The arguments of `pyLDAvis.prepare`. It counts from 1: its topic k + 1 is topic k."""
-        model, result = self._model, self._strict(X)
+        model, result = self._model, self.infer(X)
+        result.report_faults()
 
         def distributions(rows: Array) -> Array:
             exact = rows.astype(np.float64)
@@ -269,3 +327,8 @@ class Estimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes the model file that `ctrf.load`, the command and the C library read."""
         self._model.save(path)
+
+
+def _lasting(values: Any) -> Any:
+    """A fit may read its input again, and an iterator would then be empty."""
+    return list(values) if isinstance(values, Iterator) else values

@@ -1,24 +1,28 @@
 """Documents with their responses or labels, on their way into a corpus."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import compress
+from functools import partial
+from operator import add
 from typing import Any
 
 import numpy as np
 
-from ._documents import add_documents, content_of, create_corpus, is_missing
+from ._contents import create_corpus, take
+from ._documents import Documents
 from ._guard import Guard
-from ._library import Array, Handle, InputError, c_string, call, lib
+from ._library import Array, Handle, InputError, c_string, call, lib, renumbered
 from ._signatures import READ, REWIND
 
 
 @dataclass
 class Batch:
-    documents: list[Any]
+    documents: Documents
     responses: dict[str, Array] = field(default_factory=dict)
+    #: Each row's class by name, and the user's own label for each name.
     labels: list[str | None] | None = None
-    #: Where the documents stood in the caller's X, if some have been left out.
+    classes: dict[str, Any] = field(default_factory=dict)
+    #: Where the documents stood among the caller's rows, if some have been left out.
     rows: Array | None = None
 
     def __post_init__(self) -> None:
@@ -26,27 +30,30 @@ class Batch:
             if column is not None and len(column) != len(self.documents):
                 raise InputError(f"X has {len(self.documents)} rows, but y has {len(column)}")
 
-    def complete(self) -> "Batch":
-        """The rows that can teach a fit: those with text, and a response or label if any has."""
-        keep = np.array([not is_missing(content_of(d)) for d in self.documents], bool)
-        if self.responses:
-            keep &= ~np.isnan(list(self.responses.values())).all(axis=0)
-        labels = self.labels
-        if labels is not None:
-            keep &= np.array([label is not None for label in labels], bool)
-            labels = list(compress(labels, keep))
-        responses = {name: values[keep] for name, values in self.responses.items()}
-        return Batch(list(compress(self.documents, keep)), responses, labels, keep.nonzero()[0])
+    def where(self, kept: Array, first: int = 0) -> "Batch":
+        """The rows at which `kept` is true. The caller counts this batch's from `first`."""
+        rows = kept.nonzero()[0]
+        return Batch(
+            self.documents.take(rows),
+            {name: values[rows] for name, values in self.responses.items()},
+            None if self.labels is None else take(self.labels, rows),
+            self.classes,
+            first + rows,
+        )
+
+    def row_of(self, document: int) -> int:
+        return document if self.rows is None else int(self.rows[document])
 
     def fill(self, corpus: object) -> None:
         """`corpus` must be empty."""
-        add_documents(corpus, self.documents, self.rows)
-        for name, values in self.responses.items():
-            span = 0, values.ctypes, len(values)
-            call(lib.ctrf_corpus_set_responses, corpus, c_string(name), *span)
-        for row, label in enumerate(self.labels or ()):
-            if label is not None:
-                call(lib.ctrf_corpus_set_label, corpus, row, c_string(label))
+        with renumbered(self.row_of):
+            self.documents.add_to(corpus)
+            for name, values in self.responses.items():
+                span = 0, values.tobytes(), len(values)
+                call(lib.ctrf_corpus_set_responses, corpus, c_string(name), *span)
+            for row, label in enumerate(self.labels or ()):
+                if label is not None:
+                    call(lib.ctrf_corpus_set_label, corpus, row, c_string(label))
 
     def corpus(self) -> Handle:
         corpus = create_corpus()
@@ -54,21 +61,49 @@ class Batch:
         return corpus
 
 
-class Stream:
-    """A streamed corpus. `batches` starts a new pass."""
+class TrainingData:
+    """The batches of a fit, which `read` makes of each of `items()`, and what they held."""
 
-    def __init__(self, batches: Callable[[], Iterator[Batch]], guard: Guard) -> None:
+    def __init__(self, items: Callable[[], Iterable[Any]], read: Callable[[Any], Batch]) -> None:
+        self._items, self._read = items, read
+        self.classes: dict[str, Any] = {}
+        #: The rows without text, counted through all batches.
+        self.left_out: list[int] = []
+
+    def __iter__(self) -> Iterator[Batch]:
+        """One pass. No batch is empty, which to the library would be the end."""
+        first, left_out = 0, []
+        for item in self._items():
+            with renumbered(partial(add, first)):
+                given = self._read(item)
+            present = given.documents.contents.present()
+            batch = given.where(present, first)
+            rows = np.arange(first, first + len(given.documents))
+            left_out += rows[~present].tolist()
+            first += len(rows)
+            self.classes |= batch.classes
+            if len(left_out) > len(self.left_out):
+                self.left_out = left_out
+            if len(batch.documents):
+                yield batch
+
+    def row_of(self, document: int) -> int:
+        """The caller's number for one of the library's documents."""
+        for row in self.left_out:
+            document += row <= document
+        return document
+
+    def stream(self, guard: Guard) -> Handle:
+        """A corpus that the library reads as it fits."""
         current: Iterator[Batch] = iter(())
 
         def rewind() -> None:
             nonlocal current
-            current = batches()
+            current = iter(self)
 
         def read(corpus: int) -> None:
-            # To the library, an empty batch is the end.
-            if batch := next((batch for batch in current if batch.documents), None):
+            if (batch := next(current, None)) is not None:
                 batch.fill(corpus)
 
         self._callbacks = READ(guard.callback(read)), REWIND(guard.callback(rewind))
-        make = lib.ctrf_corpus_create_streamed
-        self.corpus = Handle(lib.ctrf_corpus_free, make, *self._callbacks, None)
+        return Handle(lib.ctrf_corpus_free, lib.ctrf_corpus_create_streamed, *self._callbacks, None)

@@ -1,59 +1,81 @@
 """One document's prediction, taken apart by topic, sentence and word."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from functools import cached_property
 from html import escape
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from ._library import Array, encode
+from ._library import Array, InputError
 from ._model import Model
+from ._spans import Mention, Sentence, Span, Spans
 
 _RAISES, _LOWERS = "22,163,110", "225,70,55"
 _TOPICS_SHOWN = 8
 
 
-class Span(NamedTuple):
-    """A token or a sentence: `text` is the explanation's `text[start:end]`."""
-
-    text: str
-    start: int
-    end: int
-    topic: int
-    #: Its part of the score.
-    contribution: float
-
-
-def locate(content: Any, spans: Array) -> tuple[str, list[list[int]]]:
-    """A document as text, with own tokens parted by spaces, and byte spans as characters of it."""
-    if isinstance(content, Mapping):
-        content = [word for word, count in content.items() for _ in range(int(count))]
-    pieces = [content] if isinstance(content, str) else list(content)
-    encoded = [encode(piece) for piece in pieces]
-    opens_character = (np.frombuffer(b"".join(encoded), np.uint8) & 0xC0) != 0x80
-    places = np.concatenate(([0], np.cumsum(opens_character)))[spans]
-    joints = np.cumsum([len(piece) for piece in encoded[:-1]])
-    places[:, 0] += np.searchsorted(joints, spans[:, 0], "right")
-    places[:, 1] += np.searchsorted(joints, spans[:, 1], "left")
-    return " ".join(pieces), places.tolist()
-
-
-@dataclass(frozen=True, eq=False)
 class Explanation:
-    """Prints as a table of topics; a notebook also shows the text, coloured."""
+    """Prints as a table of topics; a notebook also shows the text, coloured.
 
-    text: str = field(repr=False)
-    #: The response or class explained, and its value or probability. None without supervision.
-    output: str | None
-    prediction: float | None
-    #: With the K `effects`, it adds up to a response's prediction, or to a class's score.
-    baseline: float
-    effects: Array = field(repr=False)
-    shares: Array = field(repr=False)
-    tokens: list[Span] = field(repr=False)
-    sentences: list[Span] = field(repr=False)
-    model: Model = field(repr=False)
+    Its lists are made when first read, from the arrays of its batch.
+    """
+
+    def __init__(
+        self,
+        row: int,
+        output: int,
+        model: Model,
+        predictions: Array,
+        effects: Array,
+        shares: Array,
+        tokens: Spans[Span],
+        sentences: Spans[Sentence],
+        mentions: Spans[Mention] | None,
+    ) -> None:
+        self.model = model
+        self._row, self._number = row, output if model.outputs else None
+        self._tokens, self._sentences, self._mentions = tokens, sentences, mentions
+        #: The response or class explained, and its value or probability. None without supervision.
+        self.output = model.outputs[output] if model.outputs else None
+        self.prediction = float(predictions[row, output]) if model.outputs else None
+        #: K of each.
+        self.effects: Array = effects[row, output] if model.outputs else np.zeros(model.topic_count)
+        self.shares: Array = shares[row]
+
+    @cached_property
+    def baseline(self) -> float:
+        """With the `effects`, it adds up to a response's prediction, or to a class's score."""
+        if self._number is None:
+            return 0.0
+        score = float(self.model.intercepts[self._number])
+        return self.model.link(score, self._number) if self.model.task == "regression" else score
+
+    @cached_property
+    def text(self) -> str:
+        return self._tokens.document(self._row)
+
+    @cached_property
+    def tokens(self) -> list[Span]:
+        return self._tokens.objects(self._row, self._number)
+
+    @cached_property
+    def sentences(self) -> list[Sentence]:
+        return self._sentences.objects(self._row, self._number)
+
+    @cached_property
+    def mentions(self) -> list[Mention]:
+        if self._mentions is None:
+            raise InputError("this needs infer(X, mentions=True)")
+        return self._mentions.objects(self._row, self._number)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Its own lists, in place of the whole batch."""
+        names = ["text", "tokens", "sentences"] + ["mentions"] * (self._mentions is not None)
+        lists = {name: getattr(self, name) for name in names}
+        return vars(self) | lists | dict.fromkeys(["_tokens", "_sentences", "_mentions"])
+
+    def __repr__(self) -> str:
+        return f"<ctrf.Explanation: {self._heading()}>"
 
     def _heading(self) -> str:
         if self.prediction is None:

@@ -1,11 +1,13 @@
 """Loads libctrf, and turns its statuses, handles and arrays into Python's."""
 
+import contextlib
 import ctypes
+import functools
 import os
 import sys
-from collections.abc import Callable
-from pathlib import Path
-from typing import Any
+from collections.abc import Callable, Iterator
+from importlib.resources import files
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
@@ -22,6 +24,16 @@ class Error(Exception):
 class InputError(Error, ValueError):
     """An option, a document or a response cannot be used."""
 
+    #: The position in X of the row at fault, if there is one, and the message without it.
+    row: int | None = None
+    cause = ""
+
+    @classmethod
+    def at(cls, row: int, cause: str) -> Self:
+        error = cls(f"row {row}: {cause}")
+        error.row, error.cause = row, cause
+        return error
+
 
 class ModelError(Error, ValueError):
     """Not a model, a damaged one, or one in a newer format."""
@@ -29,6 +41,10 @@ class ModelError(Error, ValueError):
 
 class FitWarning(UserWarning):
     """A fit left rows out, or learned less than it should have."""
+
+
+class UnseenWarning(UserWarning):
+    """Rows were scored without features, such as categories, that the model never saw."""
 
 
 _EXCEPTIONS: dict[int, type[Exception]] = {
@@ -42,17 +58,29 @@ _EXCEPTIONS: dict[int, type[Exception]] = {
 }
 
 
-class _Failure(ctypes.Structure):
+class Failure(ctypes.Structure):
     _fields_ = [("status", INT), ("message", ctypes.c_char * 508)]
+
+    def exception(self) -> Exception:
+        kind, cause = _EXCEPTIONS.get(self.status, Error), ctypes.c_char_p()
+        row = lib.ctrf_error_document(ctypes.byref(self), ctypes.byref(cause))
+        if kind is InputError and row >= 0:
+            return InputError.at(row, decode(cause.value or b""))
+        return kind(decode(self.message))
 
 
 def _load() -> ctypes.CDLL:
-    # CDLL releases the GIL during every call.
-    library = ctypes.CDLL(os.getenv("CTRF_LIBRARY") or str(Path(__file__).with_name("libctrf.so")))
-    fallible = {name: [INT, *arguments, PTR] for name, arguments in FALLIBLE.items()}
-    for name, (returned, *arguments) in (PLAIN | fallible).items():
+    # After `pip install -e`, the package's files lie in two folders, and `files` sees both.
+    path = os.getenv("CTRF_LIBRARY") or str(files("ctrf") / "libctrf.so")
+    library, holding_gil = ctypes.CDLL(path), ctypes.PyDLL(path)
+    for name, arguments in FALLIBLE.items():
         function = getattr(library, f"ctrf_{name}")
+        function.restype, function.argtypes = INT, [*arguments, PTR]
+    # These end at once, while a thread that gave up the GIL might wait milliseconds to get it back.
+    for name, (returned, *arguments) in PLAIN.items():
+        function = getattr(holding_gil, f"ctrf_{name}")
         function.restype, function.argtypes = returned, arguments
+        setattr(library, f"ctrf_{name}", function)
     return library
 
 
@@ -61,9 +89,20 @@ lib = _load()
 
 def call(function: Callable[..., int], *arguments: object) -> None:
     """Calls a fallible function, and raises its failure."""
-    failure = _Failure()
-    if status := function(*arguments, ctypes.byref(failure)):
-        raise _EXCEPTIONS.get(status, Error)(decode(failure.message))
+    failure = Failure()
+    if function(*arguments, ctypes.byref(failure)):
+        raise failure.exception()
+
+
+@contextlib.contextmanager
+def renumbered(original: Callable[[int], int]) -> Iterator[None]:
+    """For work on some of the caller's rows: an error names the row as the caller counts."""
+    try:
+        yield
+    except InputError as error:
+        if error.row is None:
+            raise
+        raise InputError.at(int(original(error.row)), error.cause) from None
 
 
 class Handle(ctypes.c_void_p):
@@ -89,8 +128,12 @@ def view(address: int | None, dtype: DTypeLike, *shape: int) -> Array:
     return np.ndarray(shape, dtype, _Memory.from_address(address))
 
 
-def copy(address: int | None, dtype: DTypeLike, *shape: int) -> Array:
-    return view(address, dtype, *shape).copy()
+# A view is only an address and a shape, and a warm workspace gives the same ones again and again.
+_recent_view = functools.lru_cache(maxsize=256)(view)
+
+
+def copy(address: int | None, dtype: Any, *shape: int) -> Array:
+    return _recent_view(address, dtype, *shape).copy()
 
 
 def encode(text: str) -> bytes:
@@ -100,6 +143,13 @@ def encode(text: str) -> bytes:
 
 def decode(text: bytes) -> str:
     return text.decode("utf-8", "replace")
+
+
+def read_string(getter: Callable[..., int], *arguments: object) -> bytes:
+    """From a getter whose last argument receives the length."""
+    length = ctypes.c_size_t()
+    address = getter(*arguments, ctypes.byref(length))
+    return ctypes.string_at(address, length.value) if length.value else b""
 
 
 def c_string(text: str | bytes) -> bytes:

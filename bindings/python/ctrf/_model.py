@@ -1,19 +1,22 @@
 """A fitted model's words, parameters and file."""
 
 import ctypes
+import json
 import os
+import re
 from collections.abc import Callable
 from functools import cached_property
 from typing import Any, Literal, Self
 
 import numpy as np
 
-from ._library import Array, Handle, c_string, call, copy, decode, lib, position
+from ._library import Array, Handle, c_string, call, copy, decode, lib, position, read_string
 
 Ranking = Literal["probable", "distinctive", "praising", "damning"]
 RANKINGS = ["probable", "distinctive", "praising", "damning"]
 FEATURE_KINDS = ["token", "link", "document"]
 Figures = dict[str, float]
+_WORDS_SAMPLED = 100
 
 
 class Model:
@@ -65,10 +68,43 @@ class Model:
         value = lib.ctrf_model_option(self.handle, c_string(key))
         return None if value is None else decode(value)
 
+    @property
+    def method(self) -> str:
+        return "maxmargin" if self.figures.get("maxmargin") else "mle"
+
+    @cached_property
+    def text_columns(self) -> list[str]:
+        """The columns of a table that held the text; none if they were not named."""
+        return (self.option("text_columns") or "").splitlines()
+
+    @cached_property
+    def feature_columns(self) -> list[str]:
+        """The columns of a table that held document features. A category is "column=value"."""
+        features = zip(self.features, self.feature_kinds, strict=True)
+        return list(
+            dict.fromkeys(f.partition("=")[0] for f, kind in features if kind == "document")
+        )
+
+    @cached_property
+    def input_form(self) -> dict[str, Any]:
+        """What the package noted of the fit's labels and count matrix."""
+        noted: dict[str, Any] = json.loads(self.option("input_form") or "{}")
+        return noted
+
+    @cached_property
+    def knows_numbered_words(self) -> bool:
+        """Whether its commonest words are named as a count matrix's columns are."""
+        first = range(min(lib.ctrf_model_word_count(self.handle), _WORDS_SAMPLED))
+        return any(re.fullmatch(r"w\d+", self.word(number)) for number in first)
+
+    @cached_property
+    def distinct_names(self) -> list[str]:
+        """The topics' names, for columns: one that is repeated takes its topic's number."""
+        names = [self.label(topic) for topic in range(self.topic_count)]
+        return [name if names.index(name) == k else f"{name} ({k})" for k, name in enumerate(names)]
+
     def word(self, number: int) -> str:
-        length = ctypes.c_size_t()
-        address = lib.ctrf_model_word(self.handle, number, ctypes.byref(length))
-        return decode(ctypes.string_at(address, length.value))
+        return decode(read_string(lib.ctrf_model_word, self.handle, number))
 
     @cached_property
     def words(self) -> list[str]:
@@ -158,7 +194,7 @@ class Model:
     def rank(
         self,
         function: Callable[..., int],
-        owner: Handle,
+        owner: object,
         topic: str | int,
         by: Ranking,
         output: str | int,

@@ -1,17 +1,23 @@
 """The library's options, and the callbacks that go with them."""
 
-import functools
 import os
-from collections.abc import Callable, Iterable, Mapping
+import re
+from collections.abc import Callable, Mapping, Set
+from numbers import Number
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ._guard import Guard
-from ._library import Array, Handle, c_string, call, decode, lib, view
+from ._library import Array, Handle, InputError, c_string, call, decode, lib, view
 from ._signatures import ALLGATHER, ALLREDUCE, PROGRESS
+from ._tables import column_names
 
 Progress = Callable[[str, float], object]
+# Such an option holds what the command would read from a file.
+_HOLDS_A_LIST = re.compile("words|lexicon")
+_FILE_NAME = re.compile(r"\S+\.(txt|csv|tsv)")
 
 
 class Option(NamedTuple):
@@ -35,6 +41,16 @@ class Cluster(NamedTuple):
     allreduce: Callable[[Array], object]
     allgather: Callable[[Array, Array], object]
 
+    def gather_texts(self, text: str) -> list[str]:
+        """Every rank's `text`, in order."""
+        sent, lengths = np.frombuffer(text.encode(), np.uint8), np.zeros(self.size)
+        lengths[self.rank] = len(sent)
+        self.allreduce(lengths)
+        width = int(lengths.max()) + 1
+        received = np.zeros(width * self.size, np.uint8)
+        self.allgather(np.pad(sent, (0, width - len(sent))), received)
+        return [row.tobytes().rstrip(b"\0").decode() for row in received.reshape(self.size, width)]
+
 
 def options() -> dict[str, Option]:
     """Every option that the estimators take as a keyword."""
@@ -45,20 +61,39 @@ def options() -> dict[str, Option]:
     return {row.key: row for row in rows}
 
 
-def spell(value: object) -> str:
+def spell(key: str, value: Any) -> str:
     """An option's value as the library reads it."""
     if isinstance(value, bool | np.bool_):
         return "true" if value else "false"
+    if isinstance(value, os.PathLike) and _HOLDS_A_LIST.search(key):
+        return Path(value).read_text("utf-8-sig")
+    if isinstance(value, str) and _HOLDS_A_LIST.search(key) and _FILE_NAME.fullmatch(value):
+        raise InputError(f"{key} would be the one word {value!r}; give a file as a pathlib.Path")
+    if key == "stop_words" and isinstance(value, str) and value == "english":
+        return "builtin"
     if isinstance(value, str | bytes | os.PathLike):
         return os.fsdecode(value)
+    return _spell_list(key, value) if np.iterable(value) else str(value)
+
+
+def _spell_list(key: str, value: Any) -> str:
     if isinstance(value, Mapping):
-        return "\n".join(
-            f"{name}: {words if isinstance(words, str) else ', '.join(words)}"
-            for name, words in value.items()
-        )
-    if isinstance(value, Iterable):
-        return "\n".join(sorted(value))
-    return str(value)
+        lines = [_spell_entry(key, name, entry) for name, entry in value.items()]
+    elif isinstance(value, Set):
+        lines = sorted(map(str, value))
+    else:
+        lines = list(map(str, value))
+    # The newline keeps a list of one word from being read as the name of a built-in list.
+    return "\n".join(lines) + "\n" * (len(lines) == 1)
+
+
+def _spell_entry(key: str, name: object, entry: Any) -> str:
+    if isinstance(entry, Number):
+        return f"{name} {entry}"
+    words = entry if isinstance(entry, str) else ", ".join(map(str, column_names(entry)))
+    if re.search("[:;\n]", str(name)) or re.search("[;\n]", words):
+        raise InputError(f"{key}: {name!r} or its words hold a colon, semicolon or line break")
+    return f"{name}: {words}" if words else str(name)
 
 
 def parse(option: Option, text: str) -> object:
@@ -78,7 +113,10 @@ class Options:
         self._callbacks: list[Any] = []
         for key, value in values.items():
             if value is not None:
-                call(lib.ctrf_options_set, self.handle, c_string(key), c_string(spell(value)))
+                self.set(key, value)
+
+    def set(self, key: str, value: object) -> None:
+        call(lib.ctrf_options_set, self.handle, c_string(key), c_string(spell(key, value)))
 
     def watch(self, guard: Guard, progress: Progress | None) -> None:
         """Has the library call back as it works, which is also when Ctrl-C is noticed."""
@@ -104,9 +142,3 @@ class Options:
         call(
             lib.ctrf_options_set_cluster, self.handle, cluster.rank, cluster.size, *callbacks, None
         )
-
-
-@functools.lru_cache(maxsize=64)
-def shared_options(**values: object) -> Options:
-    """Options without callbacks never change, so short calls on all threads share them."""
-    return Options(values)

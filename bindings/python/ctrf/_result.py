@@ -1,64 +1,126 @@
-"""Inference, and the arrays that it gives."""
+"""What inference gives."""
 
-import weakref
-from collections.abc import Callable, Sequence
-from typing import Any
+import ctypes
+import warnings
+from collections import Counter
+from collections.abc import Callable
+from functools import cached_property, partial
+from typing import Any, Literal
 
 import numpy as np
+from numpy.typing import DTypeLike
 
-from ._documents import add_documents, content_of, create_corpus
-from ._explanation import Explanation, Span, locate
-from ._guard import Guard
-from ._library import Array, Handle, InputError, call, copy, decode, lib, position, view
-from ._model import Model, Ranking
-from ._options import Options, Progress, shared_options
+from ._contents import Contents, Listed
+from ._documents import Documents
+from ._explanation import Explanation
+from ._library import (
+    Array,
+    InputError,
+    UnseenWarning,
+    call,
+    copy,
+    decode,
+    lib,
+    position,
+    view,
+)
+from ._model import Ranking
+from ._options import Progress
+from ._scorer import Scorer, Workspace
+from ._spans import Mention, Sentence, Span, Spans, Unit
 
-# A batch under this size ends too soon to need interrupting, and leaves little memory behind.
-_SMALL_BYTES = 1 << 18
-_BYTES_PER_DOCUMENT = 64
+Field = Literal["predictions", "intervals", "topics"]
+_UNSEEN_SHOWN = 5
+_STATUS_AT = ctypes.c_int32.from_address
+# Were a workspace garbage along with its result, its handles would be freed as it is given back.
+_in_use: set[Workspace] = set()
 
 
-class _Workspace:
+def _errors(result: object, count: int) -> dict[int, str]:
+    failed = view(lib.ctrf_result_statuses(result), np.int32, count).nonzero()[0].tolist()
+    return {row: decode(lib.ctrf_result_message(result, row)) for row in failed}
+
+
+def _unseen(result: object, count: int) -> list[str]:
+    counts = view(lib.ctrf_result_unseen_counts(result), np.uint32, count)
+    return [
+        decode(lib.ctrf_result_unseen_feature(result, row, i))
+        for row in counts.nonzero()[0].tolist()
+        for i in range(counts[row])
+    ]
+
+
+class Faults:
+    """For calls whose answer has no place for what went wrong with a row."""
+
     def __init__(self) -> None:
-        self.corpus = create_corpus()
-        self.result = Handle(lib.ctrf_result_free, lib.ctrf_result_create)
+        self._unseen: list[str] = []
+
+    def check(self, result: object, rows: slice, count: int) -> None:
+        for row, message in _errors(result, count).items():
+            raise InputError.at(rows.start + row, message)
+        self._unseen += _unseen(result, count)
+
+    def warn(self) -> None:
+        if self._unseen:
+            counts = Counter(self._unseen)
+            shown = [f"{name!r} ({rows})" for name, rows in counts.most_common(_UNSEEN_SHOWN)]
+            more = f" and {len(counts) - len(shown)} more" if len(counts) > len(shown) else ""
+            message = f"the model never saw, and ignores: {', '.join(shown)}{more}"
+            warnings.warn(message, UnseenWarning, stacklevel=5)
 
 
-# Each call takes one for itself, so there are as many as threads have ever called at once.
-_idle: list[_Workspace] = []
+def read_array(scorer: Scorer, documents: Documents, field: Field) -> Array:
+    """One of a `Result`'s arrays, without holding the others for the whole batch."""
+    outputs = len(scorer.model.outputs)
+    shape = {"predictions": [outputs], "intervals": [outputs, 2]}.get(field)
+    dtype: DTypeLike = np.float64 if shape else np.float32
+    shape = shape or [scorer.model.topic_count]
+    values = np.empty((len(documents), *shape), dtype)
+    getter, workspace, faults = getattr(lib, f"ctrf_result_{field}"), Workspace.take(), Faults()
+    for rows, piece in scorer.score_in_pieces(documents, workspace):
+        faults.check(workspace.result, rows, len(piece))
+        values[rows] = view(getter(workspace.result), dtype, len(piece), *shape)
+    workspace.give_back()
+    faults.warn()
+    return values
+
+
+def predict_text(scorer: Scorer, text: str) -> Array:
+    """One row of O predictions."""
+    workspace = Workspace.take()
+    scorer.score_text(text, workspace)
+    result = workspace.result
+    if _STATUS_AT(lib.ctrf_result_statuses(result)):
+        Faults().check(result, slice(0, 1), 1)
+    values = copy(lib.ctrf_result_predictions(result), np.float64, 1, len(scorer.model.outputs))
+    workspace.give_back()
+    return values
 
 
 class Result:
     """What a model says of D documents, with O outputs and K topics. Every array is a new copy."""
 
     def __init__(
-        self,
-        model: Model,
-        documents: Sequence[Any],
-        settings: dict[str, object],
-        progress: Progress | None = None,
+        self, scorer: Scorer, documents: Documents | str, progress: Progress | None = None
     ) -> None:
-        self.model = model
-        self._count = len(documents)
-        self._detail = settings["detail"]
-        self._documents = () if self._detail == "none" else tuple(documents)
-        try:
-            workspace = _idle.pop()
-        except IndexError:
-            workspace = _Workspace()
+        self.model, self._settings, self._labels = scorer.model, scorer.settings, scorer.labels
+        self._workspace = workspace = Workspace.take()
+        _in_use.add(workspace)
         self._handle = workspace.result
-        size = add_documents(workspace.corpus, documents) + _BYTES_PER_DOCUMENT * len(documents)
-        inputs = model.handle, workspace.corpus
-        if size < _SMALL_BYTES and progress is None:
-            call(lib.ctrf_infer, *inputs, shared_options(**settings).handle, self._handle)
+        self._contents: Contents
+        if isinstance(documents, str):
+            self._count, self._contents = 1, Listed([documents])
+            scorer.score_text(documents, workspace)
         else:
-            options = Options(settings)
-            with Guard() as guard:
-                options.watch(guard, progress)
-                call(lib.ctrf_infer, *inputs, options.handle, self._handle)
-        lib.ctrf_corpus_clear(workspace.corpus)
-        if size < _SMALL_BYTES:
-            weakref.finalize(self, _idle.append, workspace)
+            # A copy, since the caller's list may change before spans are asked for.
+            self._count, self._contents = len(documents), documents.contents.take(slice(None))
+            scorer.score(documents, workspace, progress)
+
+    def __del__(self) -> None:
+        if workspace := self.__dict__.get("_workspace"):
+            _in_use.remove(workspace)
+            workspace.give_back()
 
     def __reduce__(self) -> str:
         raise TypeError("a Result cannot be copied or pickled; take its arrays")
@@ -72,13 +134,23 @@ class Result:
     @property
     def errors(self) -> dict[int, str]:
         """Why each document that could not be read was scored as an empty one."""
-        statuses = view(lib.ctrf_result_statuses(self._handle), np.int32, self._count)
-        failed = statuses.nonzero()[0].tolist()
-        return {row: decode(lib.ctrf_result_message(self._handle, row)) for row in failed}
+        return _errors(self._handle, self._count)
 
     def raise_errors(self) -> None:
         for row, message in self.errors.items():
-            raise InputError(f"row {row}: {message}")
+            raise InputError.at(row, message)
+
+    @property
+    def unseen_features(self) -> dict[str, int]:
+        """Features that the model never saw and so ignored, such as "hotel=West", each with its
+        number of rows; the commonest first."""
+        return dict(Counter(_unseen(self._handle, self._count)).most_common())
+
+    def report_faults(self) -> None:
+        """Raises the first of `errors`, and warns of `unseen_features`."""
+        faults = Faults()
+        faults.check(self._handle, slice(0, None), self._count)
+        faults.warn()
 
     @property
     def known_words(self) -> Array:
@@ -102,6 +174,12 @@ class Result:
         return self._by_output(lib.ctrf_result_predictions)
 
     @property
+    def classes(self) -> Array:
+        """D most probable classes, as a classifier's `predict` gives them."""
+        best = copy(lib.ctrf_result_classes(self._handle), np.uint32, self._count)
+        return self._labels.take(best)
+
+    @property
     def intervals(self) -> Array:
         """D by O by 2 ends of prediction intervals."""
         return self._by_output(lib.ctrf_result_intervals, 2)
@@ -121,71 +199,76 @@ class Result:
         """D by O by K: the contributions in the response's own units, such as stars."""
         return self._by_output(lib.ctrf_result_effects, self.model.topic_count)
 
-    def _detailed_row(self, row: int, *levels: str) -> int:
-        if self._detail not in levels:
+    def _require_detail(self, *levels: str) -> None:
+        if self._settings.get("detail") not in levels:
             raise InputError(f"this needs infer(X, detail={levels[0]!r})")
-        return range(self._count)[row]
 
     def token_posteriors(self, row: int) -> Array:
         """Tokens by K probabilities, at detail "full"."""
-        row = self._detailed_row(row, "full")
+        self._require_detail("full")
+        row = range(self._count)[row]
         address = lib.ctrf_result_token_posteriors(self._handle, row)
         shape = lib.ctrf_result_token_count(self._handle, row), self.model.topic_count
         return copy(address, np.float32, *shape)
 
     def feature_weights(self, row: int) -> Array:
         """Features by K posterior means of their weights in one document, at detail "full"."""
-        address = lib.ctrf_result_feature_weights(self._handle, self._detailed_row(row, "full"))
+        self._require_detail("full")
+        address = lib.ctrf_result_feature_weights(self._handle, range(self._count)[row])
         return copy(address, np.float32, len(self.model.features), self.model.topic_count)
 
-    def _spans(self, unit: str, row: int, output: int) -> tuple[str, list[Span]]:
-        """A document's text, and its spans of the `unit` "token" or "sentence"."""
+    def _gather(self, unit: str, field: str, dtype: DTypeLike, *shape: int) -> Array:
+        values = np.empty(shape, dtype)
+        if values.size:
+            array = f"{unit}_{field}".encode(), self._workspace.corpus
+            room = values.ctypes.data, values.size
+            call(lib.ctrf_result_gather, self._handle, *array, *room)
+        return values
 
-        def get(field: str) -> Any:
-            return getattr(lib, f"ctrf_result_{unit}_{field}")(self._handle, row)
+    @cached_property
+    def _leading_outputs(self) -> Array:
+        """For each row, the first response or the most probable class."""
+        if self.model.task == "classes":
+            return copy(lib.ctrf_result_classes(self._handle), np.uint32, self._count)
+        return np.zeros(self._count, np.uint32)
 
-        count, outputs = get("count"), len(self.model.outputs)
-        spans = view(get("spans"), np.uint32, count, 2)
-        text, places = locate(content_of(self._documents[row]), spans)
-        topics = view(get("topics"), np.uint32, count).tolist()
-        table = view(get("contributions"), np.float32, count, outputs)
-        contributions = table[:, output].tolist() if outputs else [0.0] * count
-        return text, [
-            Span(text[start:end], start, end, topic, contribution)
-            for (start, end), topic, contribution in zip(places, topics, contributions, strict=True)
-        ]
+    def _spans(self, kind: type[Unit], unit: str) -> Spans[Unit]:
+        gather = partial(self._gather, unit)
+        return Spans(kind, gather, self.model, self._contents, self._leading_outputs)
+
+    @cached_property
+    def tokens(self) -> Spans[Span]:
+        """At detail "tokens" or "full"."""
+        self._require_detail("tokens", "full")
+        return self._spans(Span, "token")
+
+    @cached_property
+    def sentences(self) -> Spans[Sentence]:
+        """At detail "tokens" or "full"."""
+        self._require_detail("tokens", "full")
+        return self._spans(Sentence, "sentence")
+
+    @cached_property
+    def mentions(self) -> Spans[Mention]:
+        """The stretches of text that are about a topic, with `mentions=True`."""
+        if not self._settings.get("mentions"):
+            raise InputError("this needs infer(X, mentions=True)")
+        return self._spans(Mention, "mention")
+
+    @cached_property
+    def _explained(self) -> tuple[Any, ...]:
+        """The arguments that all the rows' explanations share."""
+        mentions = self.mentions if self._settings.get("mentions") else None
+        arrays = self.predictions, self.effects, self.topics
+        return self.model, *arrays, self.tokens, self.sentences, mentions
 
     def explain(self, row: int, output: str | int | None = None) -> Explanation:
         """One document, at detail "tokens" or "full". `output` is by default the first response,
         or the most probable class."""
-        row = self._detailed_row(row, "tokens", "full")
-        model, topics = self.model, self.model.topic_count
-        number, name, prediction, baseline, effects = 0, None, None, 0.0, np.zeros(topics)
-        if model.outputs or output is not None:
-            shape = self._count, len(model.outputs)
-            predictions = view(lib.ctrf_result_predictions(self._handle), np.float64, *shape)[row]
-            if output is None:
-                output = int(predictions.argmax()) if model.task == "classes" else 0
-            number = position("output", output, model.outputs)
-            name, prediction = model.outputs[number], float(predictions[number])
-            baseline = float(model.intercepts[number])
-            if model.task == "regression":
-                baseline = model.link(baseline, number)
-            table = view(lib.ctrf_result_effects(self._handle), np.float64, *shape, topics)
-            effects = table[row, number].copy()
-        shares = view(lib.ctrf_result_topics(self._handle), np.float32, self._count, topics)
-        text, tokens = self._spans("token", row, number)
-        return Explanation(
-            text=text,
-            output=name,
-            prediction=prediction,
-            baseline=baseline,
-            effects=effects,
-            shares=shares[row].copy(),
-            tokens=tokens,
-            sentences=self._spans("sentence", row, number)[1],
-            model=model,
-        )
+        row = range(self._count)[row]
+        if output is None:
+            return Explanation(row, int(self._leading_outputs[row]), *self._explained)
+        return Explanation(row, position("output", output, self.model.outputs), *self._explained)
 
     def top_sentences(
         self, topic: str | int, count: int = 5, by: Ranking = "probable", output: str | int = 0
@@ -193,4 +276,4 @@ class Result:
         """A topic's most typical, praising or damning sentences, at detail "tokens" or "full"."""
         ranked = lib.ctrf_result_top_sentences, self._handle
         pairs = self.model.rank(*ranked, topic, by, output, (count, 2))
-        return [self._spans("sentence", row, 0)[1][sentence].text for row, sentence in pairs]
+        return [self.sentences[row][sentence].text for row, sentence in pairs]

@@ -1,6 +1,6 @@
 """The C functions that the package calls, as ctrf.h declares them, without the prefix."""
 
-from ctypes import CFUNCTYPE, c_char_p, c_double, c_int32, c_size_t, c_void_p
+from ctypes import CFUNCTYPE, c_char_p, c_double, c_int32, c_int64, c_size_t, c_void_p
 from typing import Any
 
 PTR, TEXT, SIZE, INT, REAL = c_void_p, c_char_p, c_size_t, c_int32, c_double
@@ -22,7 +22,10 @@ FALLIBLE: dict[str, list[Any]] = {
     "corpus_create_streamed": [READ, REWIND, PTR, PTR],
     "corpus_add_text": [PTR, TEXT, SIZE],
     "corpus_add_tokens": [PTR, TEXT, PTR, PTR, SIZE],
-    "corpus_add_texts": [PTR, TEXT, PTR, SIZE],
+    "corpus_add_texts": [PTR, PTR, PTR, SIZE],
+    "corpus_add_joined_texts": [PTR, TEXT, PTR, SIZE, SIZE],
+    "corpus_set_categories": [PTR, TEXT, SIZE, TEXT, PTR, SIZE],
+    "corpus_set_numbers": [PTR, TEXT, SIZE, PTR, SIZE],
     "corpus_add_counts": [PTR, TEXT, PTR, PTR, SIZE],
     "corpus_add_feature": [PTR, INT, TEXT, PTR, SIZE],
     "corpus_set_responses": [PTR, TEXT, SIZE, PTR, SIZE],
@@ -36,6 +39,7 @@ FALLIBLE: dict[str, list[Any]] = {
     "model_top_words": [PTR, SIZE, INT, SIZE, PTR, SIZE, PTR],
     "result_create": [PTR],
     "infer": [PTR, PTR, PTR, PTR],
+    "result_gather": [PTR, TEXT, PTR, PTR, SIZE],
     "result_top_sentences": [PTR, SIZE, INT, SIZE, PTR, SIZE, PTR],
     "evaluate": [PTR, PTR, PTR, PTR],
 }
@@ -43,11 +47,15 @@ FALLIBLE: dict[str, list[Any]] = {
 # The return type, then the arguments.
 PLAIN: dict[str, list[Any]] = {
     "version": [TEXT],
+    "error_document": [c_int64, PTR, PTR],
+    "category_spell": [SIZE, TEXT, SIZE, PTR],
+    "options_thread_count": [SIZE, PTR],
     "options_free": [None, PTR],
     "option_count": [SIZE],
     "option_describe": [TEXT, SIZE, INT],
     "corpus_free": [None, PTR],
     "corpus_clear": [None, PTR],
+    "corpus_text": [PTR, PTR, SIZE, PTR],
     "model_free": [None, PTR],
     "model_saved_size": [SIZE, PTR],
     "model_option": [TEXT, PTR, TEXT],
@@ -77,6 +85,9 @@ PLAIN: dict[str, list[Any]] = {
     "result_statuses": [PTR, PTR],
     "result_message": [TEXT, PTR, SIZE],
     "result_known_words": [PTR, PTR],
+    "result_unseen_counts": [PTR, PTR],
+    "result_unseen_feature": [TEXT, PTR, SIZE, SIZE],
+    "result_classes": [PTR, PTR],
     "result_topics": [PTR, PTR],
     "result_objectives": [PTR, PTR],
     "result_predictions": [PTR, PTR],
@@ -85,13 +96,6 @@ PLAIN: dict[str, list[Any]] = {
     "result_contributions": [PTR, PTR],
     "result_effects": [PTR, PTR],
     "result_token_count": [SIZE, PTR, SIZE],
-    "result_token_spans": [PTR, PTR, SIZE],
-    "result_token_topics": [PTR, PTR, SIZE],
-    "result_token_contributions": [PTR, PTR, SIZE],
-    "result_sentence_count": [SIZE, PTR, SIZE],
-    "result_sentence_spans": [PTR, PTR, SIZE],
-    "result_sentence_topics": [PTR, PTR, SIZE],
-    "result_sentence_contributions": [PTR, PTR, SIZE],
     "result_token_posteriors": [PTR, PTR, SIZE],
     "result_feature_weights": [PTR, PTR, SIZE],
     "figures_free": [None, PTR],

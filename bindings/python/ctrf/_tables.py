@@ -1,133 +1,117 @@
-"""Reads documents, responses and labels out of lists, arrays and data frames."""
+"""Columns out of lists, arrays and the data frames of pandas, polars and Arrow."""
 
-from collections.abc import Mapping, Sequence
+import sys
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
 
-from ._documents import Document, is_missing
+from ._contents import Document, is_missing
 from ._library import Array, InputError
 
-Columns = str | Sequence[str] | None
+Columns = str | int | Iterable[str | int] | None
+
+
+def column_names(columns: Columns) -> list[Any]:
+    if columns is None:
+        return []
+    return list(columns) if np.iterable(columns) and not isinstance(columns, str) else [columns]
+
+
+def frame_columns(table: Any) -> list[Any] | None:
+    """The names of a data frame's columns, or None for anything else."""
+    # Asked of the type, since a pandas column would look for the name among its row labels.
+    for attribute in "column_names", "columns":
+        if hasattr(type(table), attribute):
+            return list(getattr(table, attribute))
+    if isinstance(table, np.ndarray) and table.dtype.names:
+        return list(table.dtype.names)
+    return None
+
+
+def column_of(frame: Any, name: Any) -> Any:
+    """A model file keeps the name of a numbered column as text, so either form finds it."""
+    try:
+        return frame[name]
+    except Exception:  # Each kind of frame has its own.
+        names = frame_columns(frame) or []
+    for other in names:
+        if str(other) == str(name):
+            return frame[other]
+    known = ", ".join(map(str, names))
+    raise InputError(f"there is no column {name!r}; set `text` or `features` among: {known}")
 
 
 def as_list(values: Any, what: str) -> list[Any]:
     """A column's values by position, whatever its index."""
     if isinstance(values, list):
         return values
+    if (names := frame_columns(values)) is not None:
+        if len(names) != 1:
+            raise InputError(f"{what} must be one column, not {len(names)}")
+        values = values[names[0]]
+    for method in "to_pylist", "to_list":
+        if hasattr(values, method):
+            return list(getattr(values, method)())
+    if not np.iterable(values) and hasattr(values, "__array__"):
+        values = np.asarray(values)
     if isinstance(values, str | bytes | Mapping | Document) or not np.iterable(values):
         raise InputError(f"{what} must have one entry for each row; put a single one in a list")
-    if hasattr(values, "to_numpy"):
-        values = values.to_numpy(dtype=object) if hasattr(values, "iloc") else values.to_numpy()
     if isinstance(values, np.ndarray):
+        values = np.asarray(values)
         if values.ndim == 2 and values.shape[1] == 1:
             values = values[:, 0]
         if values.ndim != 1:
             raise InputError(f"{what} must be one column, not an array of shape {values.shape}")
-        cells: list[Any] = values.tolist()
-        return cells
+        # tolist would make integers of dates.
+        return list(values if values.dtype.kind in "mM" else values.tolist())
     return list(values)
 
 
-def read_documents(table: Any, text: Columns, features: Columns, known: list[str]) -> list[Any]:
-    """`known` are the features of the model that the documents are for, if there is one yet."""
-    if hasattr(table, "columns"):
-        return _read_frame(table, column_names(text), column_names(features), known)
-    if hasattr(table, "tocsr"):
-        return _read_sparse_counts(table.tocsr())
-    documents = as_list(table, "X")
-    if features and not all(isinstance(document, Document) for document in documents):
-        raise InputError(f"X must be a data frame with the columns {features}, or hold Documents")
-    return documents
+def as_arrow_texts(values: Any) -> Any:
+    """A column of strings that Arrow already holds, as one array without nulls; or else None."""
+    arrow = sys.modules.get("pyarrow")
+    if arrow is None or isinstance(values, list):
+        return None
+    if getattr(getattr(values, "dtype", None), "storage", None) == "pyarrow":
+        values = arrow.array(getattr(values, "array", values))
+    if not isinstance(values, arrow.Array | arrow.ChunkedArray):
+        return None
+    if values.type != arrow.large_string():
+        if values.type != arrow.string():
+            return None
+        values = values.cast(arrow.large_string())
+    if isinstance(values, arrow.ChunkedArray):
+        values = values.chunk(0) if values.num_chunks == 1 else values.combine_chunks()
+    return values.fill_null("") if values.null_count else values
 
 
-def column_names(columns: Columns) -> list[str]:
-    return [columns] if isinstance(columns, str) else list(columns or ())
-
-
-def _column(frame: Any, name: str) -> list[Any]:
-    if name not in frame.columns:
-        known = ", ".join(map(str, frame.columns))
-        raise InputError(f"there is no column {name!r}; set `text` or `features` among: {known}")
-    return as_list(frame[name], f"column {name!r}")
-
-
-def _read_frame(frame: Any, text: list[str], features: list[str], known: list[str]) -> list[Any]:
-    if not text:
-        others = [name for name in frame.columns if name not in features]
-        text = others if len(others) == 1 else ["text"]
-    columns = [_column(frame, name) for name in text]
-    contents = columns[0]
-    if len(columns) > 1:
-        contents = [
-            # A blank line ends the sentence, as a title has no full stop.
-            "\n\n".join(str(part) for part in parts if not is_missing(part))
-            for parts in zip(*columns, strict=True)
-        ]
-    if not features:
-        return contents
-    rows: list[dict[str, float]] = [{} for _ in contents]
-    for name in features:
-        cells = _column(frame, name)
-        if _holds_categories(frame, name, known):
-            for row, label in zip(rows, map(label_name, cells), strict=True):
-                if label is not None:
-                    row[f"{name}={label}"] = 1
-        else:
-            for row, value in zip(rows, _read_numbers(name, cells).tolist(), strict=True):
-                if not is_missing(value):
-                    row[name] = value
-    return list(map(Document, contents, rows))
-
-
-def _holds_categories(frame: Any, name: str, known: list[str]) -> bool:
-    """A model settles it, since a few rows of categories may all look like numbers."""
-    if name in known:
-        return False
-    return (
-        any(feature.startswith(f"{name}=") for feature in known)
-        or str(frame[name].dtype) == "category"
-        or any(isinstance(cell, str) and cell.strip() for cell in frame[name])
-    )
-
-
-def _read_sparse_counts(matrix: Any) -> list[Any]:
-    """A matrix does not name its words, so each is "w" and its column's number."""
-    ends = zip(matrix.indptr[:-1], matrix.indptr[1:], strict=True)
-    return [{f"w{matrix.indices[i]}": matrix.data[i] for i in range(*span)} for span in ends]
-
-
-def read_responses(y: Any, known: list[str]) -> dict[str, Array]:
-    """Each response by name. Those that bring no name take the `known` ones, in order."""
-    if hasattr(y, "columns") or isinstance(y, Mapping):
-        columns = {str(name): y[name] for name in getattr(y, "columns", y)}
-    elif np.ndim(y) == 2:
-        table = np.asarray(y, object).T
-        names = known if len(known) == len(table) else [f"rating{i}" for i in range(len(table))]
-        columns = dict(zip(names, table, strict=True))
-    else:
-        name = getattr(y, "name", None)
-        if len(known) == 1 or not isinstance(name, str):
-            name = known[0] if known else "rating"
-        columns = {name: y}
-    return {name: _read_numbers(name, values) for name, values in columns.items()}
-
-
-def _read_numbers(name: str, values: Any) -> Array:
-    cells = as_list(values, "y")
+def read_numbers(values: Any, name: str) -> Array:
+    """Doubles, with NaN for a gap."""
+    dtype = getattr(values, "dtype", None)
+    if isinstance(dtype, np.dtype) and dtype.kind in "biuf" and values.ndim == 1:
+        return np.array(values, np.float64)
+    cells = as_list(values, name)
     numbers = np.empty(len(cells))
     for row, cell in enumerate(cells):
         try:
             numbers[row] = np.nan if is_missing(cell) else cell
         except (TypeError, ValueError):
-            raise InputError(f"row {row}: {name} is {cell!r}, which is not a number") from None
+            raise InputError.at(row, f"{name} is {cell!r}, which is not a number") from None
     return numbers
 
 
-def label_name(label: Any) -> str | None:
-    """What the library calls a class. A column with gaps turns 4 into 4.0, which is still "4"."""
-    if is_missing(label):
-        return None
-    if isinstance(label, float | np.floating) and float(label).is_integer():
-        label = int(label)
-    return str(label).strip()
+def read_responses(y: Any, known: list[str]) -> dict[str, Array]:
+    """Each response by name. Those that bring no name take the `known` ones, in order."""
+    if (names := list(y) if isinstance(y, Mapping) else frame_columns(y)) is not None:
+        return {str(name): read_numbers(y[name], str(name)) for name in names}
+    name = getattr(y, "name", None)
+    if getattr(y, "ndim", None) != 2 and not hasattr(y, "dtype"):
+        y = np.asarray(y) if not np.iterable(y) and hasattr(y, "__array__") else as_list(y, "y")
+    if np.ndim(y) == 2 and np.shape(y)[1] != 1:
+        table = np.asarray(y, object).T
+        names = known if len(known) == len(table) else [f"rating{i}" for i in range(len(table))]
+        return {name: read_numbers(cells, name) for name, cells in zip(names, table, strict=True)}
+    if len(known) == 1 or not (name and isinstance(name, str)):
+        name = known[0] if known else "rating"
+    return {name: read_numbers(np.ravel(y) if np.ndim(y) == 2 else y, name)}

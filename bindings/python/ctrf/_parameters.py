@@ -1,0 +1,88 @@
+"""An estimator's parameters: a few of its own, and every option in the library's table."""
+
+import inspect
+from typing import Any, Literal, Self
+
+import numpy as np
+from joblib import cpu_count
+from sklearn.base import BaseEstimator, clone
+
+from ._library import InputError
+from ._options import options
+from ._tables import Columns
+
+OPTIONS = options()
+_SEEDS = 2**32
+
+
+class Parameters(BaseEstimator):  # type: ignore[misc]
+    """Each is a keyword and an attribute. None leaves its default, or a warm start's value."""
+
+    def __init__(
+        self,
+        topics: int | Literal["auto"] | None = None,
+        *,
+        method: Literal["mle", "maxmargin"] | None = None,
+        text: Columns = None,
+        features: Columns = None,
+        warm_start: bool = False,
+        random_state: int | np.random.RandomState | None = None,
+        n_jobs: int | None = None,
+        **options: Any,
+    ) -> None:
+        for key in options.keys() - OPTIONS.keys():
+            raise InputError(f"there is no option {key!r}; ctrf.options() lists them")
+        self.__dict__.update(dict.fromkeys(OPTIONS), **options)
+        self.topics = topics
+        self.method = method
+        self.text = text
+        self.features = features
+        self.warm_start = warm_start
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+
+    @classmethod
+    def _get_param_names(cls) -> list[str]:
+        """A subclass has its parents' too, whether or not its constructor names them."""
+        own = super()._get_param_names()
+        return sorted({*own, *inspect.signature(Parameters.__init__).parameters} - {"self"})
+
+    def __sklearn_clone__(self) -> Self:
+        """Without the constructor, which in a subclass may fix some options and refuse them."""
+        twin = object.__new__(type(self))
+        kept = {name: value for name, value in vars(self).items() if not name.endswith("_")}
+        twin.__dict__.update({name: clone(value, safe=False) for name, value in kept.items()})
+        return twin
+
+    def _settings(self, *, fitting: bool) -> dict[str, Any]:
+        """The options that are set, under the library's names."""
+        values = {key: getattr(self, key, None) for key in OPTIONS}
+        for alias, key, value in self._aliases(fitting):
+            if value is not None:
+                if values[key] not in (None, value):
+                    raise InputError(f"{alias} and {key} are one option, and differ; set only one")
+                values[key] = value
+        return {key: value for key, value in values.items() if value is not None}
+
+    def _aliases(self, fitting: bool) -> list[tuple[str, str, Any]]:
+        """scikit-learn's names for options: each with the option's key and the value it means."""
+        threads, seed = self.n_jobs, self.random_state if fitting else None
+        if threads is not None and threads < 0:
+            threads = 0 if threads == -1 else max(cpu_count() + 1 + threads, 1)
+        if isinstance(seed, np.random.Generator):
+            seed = int(seed.integers(_SEEDS))
+        elif isinstance(seed, np.random.RandomState):
+            seed = int(seed.randint(_SEEDS, dtype=np.int64))
+        return [("n_jobs", "threads", threads), ("random_state", "seed", seed)]
+
+
+def list_options(constructor: Any) -> None:
+    """Spells out `**options` in a signature, where scikit-learn, help and notebooks look."""
+    signature = inspect.signature(constructor)
+    named = [p for p in signature.parameters.values() if p.kind != p.VAR_KEYWORD]
+    keys = [key for key in OPTIONS if key not in signature.parameters]
+    added = [inspect.Parameter(key, inspect.Parameter.KEYWORD_ONLY, default=None) for key in keys]
+    constructor.__signature__ = signature.replace(parameters=named + added)
+
+
+list_options(Parameters.__init__)
