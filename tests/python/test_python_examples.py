@@ -26,15 +26,20 @@ def test_two_mpi_ranks_fit_one_model(run, root, sample, reviews, tmp_path):
 
 
 @pytest.mark.slow
-def test_spark_scores_like_the_package(run, root, sample, fitted, tmp_path, monkeypatch):
+@pytest.mark.parametrize("kind", ["rating", "classes"])
+def test_spark_scores_like_the_package(run, root, sample, train, tmp_path, monkeypatch, kind):
     pytest.importorskip("pyspark")
     monkeypatch.setenv("SPARK_LOCAL_IP", "127.0.0.1")
     monkeypatch.setenv("PYSPARK_PYTHON", sys.executable)
     monkeypatch.setenv("PYSPARK_SUBMIT_ARGS", "--conf spark.ui.enabled=false pyspark-shell")
-    fitted.save(tmp_path / "model.ctrf")
+    if kind == "classes":
+        estimator = ctrf.Classifier(7, features="hotel").fit(train, 2 * train.rating)
+    else:
+        estimator = ctrf.Regressor(7).fit(train.text, train.rating)
+    estimator.save(tmp_path / "model.ctrf")
     script = root / "examples/spark_score.py"
     run(sys.executable, script, "model.ctrf", sample, "scored", cwd=tmp_path)
     scored = pd.concat(pd.read_json(part, lines=True) for part in tmp_path.glob("scored/*.json"))
     assert len(scored) == 600
-    assert_allclose(scored.prediction, fitted.predict(scored.text))
-    assert_allclose(scored.topics.tolist(), fitted.transform(scored.text), atol=1e-6)
+    assert_allclose(scored.prediction, estimator.predict(scored))
+    assert_allclose(scored.topics.tolist(), estimator.transform(scored), atol=1e-6)
