@@ -27,6 +27,14 @@ void ctrf_encoder_free(ctrf_encoder *encoder) {
                   encoder->entries.at, encoder->keys.at, encoder->sites.at, encoder->linked.at);
 }
 
+ctrf_status_t ctrf_check_cells(size_t tokens, size_t width, ctrf_error_t *error) {
+    if (tokens * width <= CTRF_MAX_DOCUMENT_CELLS)
+        return CTRF_OK;
+    return CTRF_FAIL(error, CTRF_ERROR_LIMIT,
+                     "%zu tokens times %zu topics or outputs pass the limit of %d", tokens, width,
+                     CTRF_MAX_DOCUMENT_CELLS);
+}
+
 ctrf_record ctrf_record_view(const void *block) {
     ctrf_record record;
     memcpy(&record.count, block, sizeof record.count);

@@ -80,6 +80,9 @@ static inline bool ctrf_record_tells(const ctrf_record *record) {
     return record->count.known_words || record->count.features > 1;
 }
 
+/* Refuses a document that would need more than CTRF_MAX_DOCUMENT_CELLS numbers in one table. */
+ctrf_status_t ctrf_check_cells(size_t tokens, size_t width, ctrf_error_t *error);
+
 ctrf_record ctrf_record_view(const void *block);
 
 typedef struct {

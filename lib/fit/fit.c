@@ -1,18 +1,41 @@
-/* A fit from end to end. */
-#include "fit/fit.h"
-
+/* A fit from end to end: the only place that knows the order of the stages, and which of them an
+ * update replaces. */
 #include "base/random.h"
+#include "fit/data/encode.h"
+#include "fit/data/features.h"
+#include "fit/data/outputs.h"
+#include "fit/data/progress.h"
+#include "fit/readout/effects.h"
+#include "fit/readout/readout.h"
+#include "fit/topics/topics.h"
+#include "fit/update/decide.h"
+#include "fit/update/inherit.h"
+#include "fit/update/merge.h"
+#include "fit/update/readout.h"
+#include "fit/update/topics.h"
+#include "math/dense.h"
 
-enum { MOST_HELD_OUT = 1000 };
+typedef struct {
+    const ctrf_options_t *options; /* as the caller gave them */
+    int32_t method;
+    ctrf_pool pool;
+    ctrf_cluster cluster;
+    ctrf_store store;
+
+    ctrf_model_t *model;
+    ctrf_warm_start warm;
+    const ctrf_model_t *base; /* in an update, the model that the documents are added to */
+    ctrf_training_set set;
+} job;
 
 /* Ranks with different settings would exchange messages of different sizes. */
-static ctrf_status_t check_ranks_agree(ctrf_fit *fit, ctrf_error_t *error) {
+static ctrf_status_t check_ranks_agree(job *fit, ctrf_error_t *error) {
     const ctrf_model_t *start = fit->options->start;
     if (fit->cluster.size == 1)
         return CTRF_OK;
     uint64_t digest = 4 * fit->options->settings.warm_documents +
                       2 * (fit->options->given[ctrf_option_find("min_count")] != NULL) +
-                      fit->margin;
+                      (uint64_t)fit->method;
     for (size_t i = 0; start && i < start->topics.probabilities.size; i++)
         digest = ctrf_mix(digest) + (uint64_t)(0x1p40F * start->topics.probabilities.at[i]);
     for (size_t row = 0; row < CTRF_OPTION_COUNT; row++)
@@ -30,16 +53,16 @@ static ctrf_status_t check_ranks_agree(ctrf_fit *fit, ctrf_error_t *error) {
     return status;
 }
 
-static ctrf_status_t create_model(ctrf_fit *fit, ctrf_error_t *error) {
+static ctrf_status_t create_model(job *fit, ctrf_error_t *error) {
     const ctrf_model_t *start = fit->options->start;
     CTRF_TRY(CTRF_NEW(fit->model, 1, error));
     ctrf_model_t *model = fit->model;
     CTRF_TRY(CTRF_ZEROED(model->warning, 1, error));
     CTRF_TRY(ctrf_pipeline_create(&model->pipeline, fit->options,
                                   start ? start->pipeline.options : NULL, error));
-    fit->settings = ctrf_model_settings(model);
-    CTRF_TRY(ctrf_seeds_parse(&model->seeds, fit->settings, error));
-    size_t wanted = fit->settings->topics ? fit->settings->topics : ctrf_model_topic_count(start);
+    const ctrf_settings *settings = ctrf_model_settings(model);
+    CTRF_TRY(ctrf_seeds_parse(&model->seeds, settings, error));
+    size_t wanted = settings->topics ? settings->topics : ctrf_model_topic_count(start);
     if (start && (wanted != start->topics.count || wanted < ctrf_strings_size(&model->seeds.names)))
         return CTRF_FAIL(error, CTRF_ERROR_ARGUMENT,
                          "the starting model has %zu topics, and a warm start keeps their number",
@@ -47,56 +70,134 @@ static ctrf_status_t create_model(ctrf_fit *fit, ctrf_error_t *error) {
     return check_ranks_agree(fit, error);
 }
 
-static ctrf_status_t add_sizes(ctrf_fit *fit, ctrf_error_t *error) {
-    ctrf_figures_t *figures = &fit->model->figures;
-    double documents = (double)(fit->earlier + fit->all_documents);
-    CTRF_TRY(ctrf_figures_add(figures, "documents", -1, documents, error));
-    if (fit->base) {
-        CTRF_TRY(
-            ctrf_figures_add(figures, "added_documents", -1, (double)fit->all_documents, error));
-        documents = ctrf_figures_find(&fit->base->figures, "full_fit_documents", -1);
-    }
-    return ctrf_figures_add(figures, "full_fit_documents", -1, documents, error);
-}
-
-static ctrf_status_t learn_topics(ctrf_fit *fit, ctrf_error_t *error) {
-    const ctrf_model_t *start = fit->options->start;
+/* Words come last, since they depend on the kind of readout. */
+static ctrf_status_t choose_vocabulary(job *fit, ctrf_scan *scan, ctrf_earlier_words *earlier,
+                                       ctrf_error_t *error) {
     ctrf_model_t *model = fit->model;
-    size_t held_out = CTRF_MIN(fit->all_documents / 8, MOST_HELD_OUT);
-    fit->held_out =
-        fit->all_documents < CTRF_FEWEST_TO_HOLD_OUT ? 0 : ctrf_fit_share(fit, held_out);
-    fit->checkpoint_due = ctrf_seconds() + fit->options->settings.checkpoint_seconds;
-
-    ctrf_course course = {.from = 0.12, .to = fit->responses ? 0.55 : 1};
-    if (start && start->training.stop_reason == CTRF_STOP_CHECKPOINT) {
-        double rounds = ctrf_figures_find(&start->figures, "rounds", -1);
-        course.rounds = rounds > 0 ? (size_t)CTRF_MIN(rounds, fit->settings->max_rounds - 1) : 0;
+    const ctrf_settings *settings = ctrf_model_settings(model);
+    ctrf_word_criteria criteria = {.pipeline = &model->pipeline,
+                                   .seeds = &model->seeds,
+                                   .readout = &model->readout,
+                                   .firm_min_count =
+                                       fit->options->given[ctrf_option_find("min_count")]};
+    if (fit->base) {
+        CTRF_TRY(ctrf_inherit_features(fit->base, &model->vocabulary, error));
+        CTRF_TRY(ctrf_inherit_outputs(fit->base, scan, &model->readout, &fit->set.targets, error));
+        CTRF_TRY(ctrf_inherit_words(fit->base, scan, earlier, error));
+        criteria.earlier = earlier;
+    } else {
+        CTRF_TRY(ctrf_choose_outputs(scan, settings, &model->readout, &fit->set.targets,
+                                     &model->warning, error));
     }
-    size_t count = start ? start->topics.count : fit->settings->topics;
-    CTRF_TRY(count ? ctrf_run_em(fit, count, &model->topics, &course, error)
-                   : ctrf_choose_topic_count(fit, &course, error));
-    model->training.stop_reason = course.stop_reason;
-    CTRF_TRY(add_sizes(fit, error));
-    CTRF_TRY(ctrf_figures_add(&model->figures, "rounds", -1, (double)course.rounds, error));
-    if (fit->all_documents < CTRF_FEWEST_TO_HOLD_OUT)
-        return CTRF_OK;
-    if (!fit->responses)
-        CTRF_TRY(
-            ctrf_figures_add(&model->figures, "heldout_documents", -1, (double)held_out, error));
-    return ctrf_figures_add(&model->figures, "heldout_objective", -1, course.objective, error);
+    CTRF_TRY(ctrf_choose_features(scan, settings, &model->vocabulary, error));
+    model->readout.counts.features =
+        settings->feature_counts ? (uint32_t)model->vocabulary.features.size : 1;
+    CTRF_TRY(ctrf_choose_words(scan, &criteria, &model->vocabulary, error));
+    return ctrf_terms_open(&model->readout.terms, &model->vocabulary, &model->pipeline, error);
 }
 
-static ctrf_status_t run_stages(ctrf_fit *fit, const ctrf_corpus_t *corpus, ctrf_error_t *error) {
-    CTRF_TRY(CTRF_NEW(fit->workers, fit->pool.size, error));
-    for (size_t i = 0; i < fit->pool.size; i++)
-        fit->workers[i].posterior = (ctrf_posterior){.pool = &fit->pool, .worker = i};
+static ctrf_status_t scan_documents(job *fit, ctrf_source *source, ctrf_scan *scan,
+                                    ctrf_error_t *error) {
+    bool update;
+    CTRF_TRY(ctrf_scan_for_warm_start(&fit->warm, source, scan, &update, error));
+    fit->base = update ? fit->warm.start : NULL;
+    return CTRF_OK;
+}
+
+static ctrf_status_t read_documents(job *fit, const ctrf_corpus_t *corpus, ctrf_error_t *error) {
+    ctrf_model_t *model = fit->model;
+    const ctrf_settings *settings = ctrf_model_settings(model);
+    fit->warm = (ctrf_warm_start){fit->options->start, &model->pipeline, fit->method,
+                                  fit->options->settings.warm_documents};
+    fit->set =
+        (ctrf_training_set){.pool = &fit->pool,
+                            .cluster = &fit->cluster,
+                            .store = &fit->store,
+                            .settings = settings,
+                            .pipeline = &model->pipeline,
+                            .vocabulary = &model->vocabulary,
+                            .targets = {.method = fit->method, .epsilon = settings->epsilon}};
+    ctrf_source source = {.corpus = corpus, .pool = &fit->pool, .cluster = &fit->cluster};
+    ctrf_scan scan = {0};
+    ctrf_earlier_words earlier = {0};
+    ctrf_status_t status = scan_documents(fit, &source, &scan, error);
+    if (status == CTRF_OK)
+        status = choose_vocabulary(fit, &scan, &earlier, error);
+    ctrf_tally_free(&scan.words); /* the largest part, and of no more use */
+    if (status == CTRF_OK)
+        status = ctrf_encode_documents(&source, &scan, &model->readout, &fit->set, error);
+    model->training = (ctrf_training){.method = fit->method,
+                                      .documents = scan.all_documents,
+                                      .full_fit_documents = scan.all_documents,
+                                      .digest = scan.digest};
+    ctrf_scan_free(&scan);
+    free(earlier.counts.at);
+    return status;
+}
+
+static ctrf_status_t learn_topics(job *fit, ctrf_error_t *error) {
+    const ctrf_settings *given = &fit->options->settings;
+    const ctrf_training_set *set = &fit->set;
+    ctrf_model_t *model = fit->model;
+    ctrf_em_plan plan = {.seeds = &model->seeds,
+                         .start = fit->warm.start,
+                         .checkpoints = {given->checkpoint, given->checkpoint_seconds,
+                                         ctrf_seconds() + given->checkpoint_seconds},
+                         .from = CTRF_ENCODED,
+                         .to = set->targets.width ? CTRF_TOPICS_LEARNED : 1};
+    ctrf_em_outcome outcome;
+    CTRF_TRY(fit->base
+                 ? ctrf_update_topics(set, plan, &model->topics, &outcome, error)
+                 : ctrf_fit_topics(set, plan, &model->topics, &outcome, &model->warning, error));
+    ctrf_model_lend_to_readout(model);
+    model->training.stop_reason = outcome.stop_reason;
+    model->training.rounds = outcome.rounds;
+    if (!set->all_held_out)
+        return CTRF_OK;
+    if (!set->targets.width)
+        CTRF_TRY(ctrf_figures_add(&model->figures, "heldout_documents", -1,
+                                  (double)set->all_held_out, error));
+    return ctrf_figures_add(&model->figures, "heldout_objective", -1, outcome.objective, error);
+}
+
+static ctrf_status_t learn_readout(job *fit, ctrf_error_t *error) {
+    ctrf_model_t *model = fit->model;
+    model->training.penalty = ctrf_inherited_penalty(&fit->warm, model->readout.task);
+    CTRF_TRY(fit->base ? ctrf_update_readout(&fit->set, &model->topics, fit->base, &model->readout,
+                                             &model->figures, error)
+                       : ctrf_fit_readout(&fit->set, &model->topics, &model->readout,
+                                          &model->training.penalty, &model->figures,
+                                          &model->warning, error));
+    return ctrf_average_effects(&fit->set, &model->topics, &model->readout, &model->effects, error);
+}
+
+/* For users. A later fit reads the training record itself. */
+static ctrf_status_t report_training(ctrf_model_t *model, ctrf_error_t *error) {
+    const ctrf_training *training = &model->training;
+    ctrf_figures_t *figures = &model->figures;
+    CTRF_TRY(ctrf_figures_add(figures, "documents", -1, (double)training->documents, error));
+    CTRF_TRY(ctrf_figures_add(figures, "full_fit_documents", -1,
+                              (double)training->full_fit_documents, error));
+    CTRF_TRY(ctrf_figures_add(figures, "rounds", -1, (double)training->rounds, error));
+    if (model->readout.task == CTRF_TASK_UNSUPERVISED)
+        return CTRF_OK;
+    CTRF_TRY(
+        ctrf_figures_add(figures, "maxmargin", -1, training->method == CTRF_METHOD_MARGIN, error));
+    CTRF_TRY(
+        ctrf_figures_add(figures, "penalty_documents", -1, training->penalty.documents, error));
+    CTRF_TRY(ctrf_figures_add(figures, "penalty_loss", -1, training->penalty.loss, error));
+    return ctrf_figures_add(figures, "penalty", -1, training->penalty.value, error);
+}
+
+static ctrf_status_t run_stages(job *fit, const ctrf_corpus_t *corpus, ctrf_error_t *error) {
     CTRF_TRY(create_model(fit, error));
-    CTRF_TRY(ctrf_fit_survey(fit, corpus, error));
-    CTRF_TRY(ctrf_fit_encode(fit, corpus, error));
+    CTRF_TRY(read_documents(fit, corpus, error));
     CTRF_TRY(learn_topics(fit, error));
-    if (fit->responses)
-        CTRF_TRY(ctrf_fit_readout(fit, error));
-    CTRF_TRY(ctrf_fit_review(fit, error));
+    if (fit->set.targets.width)
+        CTRF_TRY(learn_readout(fit, error));
+    if (fit->base)
+        CTRF_TRY(ctrf_merge_with_base(fit->model, fit->base, error));
+    CTRF_TRY(report_training(fit->model, error));
 
     /* Never hand out a model that could be saved but not loaded. */
     if (ctrf_model_check(fit->model, error) == CTRF_OK)
@@ -105,32 +206,23 @@ static ctrf_status_t run_stages(ctrf_fit *fit, const ctrf_corpus_t *corpus, ctrf
     return CTRF_FAIL(error, CTRF_ERROR_NUMERIC, "the fit went astray (%s)", cause.message);
 }
 
-static void free_fit(ctrf_fit *fit) {
-    for (size_t i = 0; fit->workers && i < fit->pool.size; i++) {
-        ctrf_worker *worker = &fit->workers[i];
-        ctrf_encoder_free(&worker->encoder);
-        ctrf_posterior_free(&worker->posterior);
-        ctrf_explainer_free(&worker->explainer);
-        CTRF_FREE_ALL(worker->fetched.at, worker->written.at);
-    }
-    ctrf_pool_stop(&fit->pool);
-    ctrf_store_close(&fit->store);
-    CTRF_FREE_ALL(fit->workers, fit->lots.at, fit->records.at, fit->sites.at, fit->targets.at,
-                  fit->target_ends.at);
-}
-
 static ctrf_status_t fit_model(const ctrf_corpus_t *corpus, const ctrf_options_t *options,
-                               bool margin, ctrf_model_t **model, ctrf_error_t *error) {
+                               int32_t method, ctrf_model_t **model, ctrf_error_t *error) {
     if (model)
         *model = NULL;
     CTRF_OWN_FLOAT_MODE(host);
     options = ctrf_options_or_default(options);
-    ctrf_fit fit = {.options = options, .margin = margin, .cluster = options->cluster};
+    job fit = {.options = options, .method = method, .cluster = options->cluster};
     ctrf_store_open(&fit.store, options->settings.memory_mb << 20,
                     options->settings.scratch_directory);
     ctrf_error_t cause = {0};
-    size_t useful = corpus && corpus->read ? SIZE_MAX : 1 + ctrf_corpus_size(corpus) / 8;
-    ctrf_status_t status = ctrf_pool_start(&fit.pool, options, useful, &host, &cause);
+    enum { DOCUMENTS_PER_THREAD = 8 }; /* at the least */
+    size_t useful =
+        corpus && corpus->read ? SIZE_MAX : 1 + ctrf_corpus_size(corpus) / DOCUMENTS_PER_THREAD;
+    ctrf_status_t prepared = ctrf_dense_prepare(&cause);
+    ctrf_status_t status =
+        ctrf_pool_start(&fit.pool, options, prepared == CTRF_OK ? useful : 1, &host, &cause);
+    status = prepared == CTRF_OK ? status : prepared;
     /* Even this failure has to reach the other ranks. */
     if (!corpus || !model)
         status = CTRF_FAIL(&cause, CTRF_ERROR_ARGUMENT, "a fit's '%s' is NULL",
@@ -138,7 +230,9 @@ static ctrf_status_t fit_model(const ctrf_corpus_t *corpus, const ctrf_options_t
     if (status == CTRF_OK)
         status = run_stages(&fit, corpus, &cause);
     status = ctrf_cluster_finish(&fit.cluster, status, &cause);
-    free_fit(&fit);
+    ctrf_training_set_free(&fit.set);
+    ctrf_pool_stop(&fit.pool);
+    ctrf_store_close(&fit.store);
     if (status == CTRF_OK && model) {
         *model = fit.model;
         return CTRF_OK;
@@ -149,10 +243,10 @@ static ctrf_status_t fit_model(const ctrf_corpus_t *corpus, const ctrf_options_t
 
 ctrf_status_t ctrf_fit_mle(const ctrf_corpus_t *corpus, const ctrf_options_t *options,
                            ctrf_model_t **model, ctrf_error_t *error) {
-    return fit_model(corpus, options, false, model, error);
+    return fit_model(corpus, options, CTRF_METHOD_LIKELIHOOD, model, error);
 }
 
 ctrf_status_t ctrf_fit_maxmargin(const ctrf_corpus_t *corpus, const ctrf_options_t *options,
                                  ctrf_model_t **model, ctrf_error_t *error) {
-    return fit_model(corpus, options, true, model, error);
+    return fit_model(corpus, options, CTRF_METHOD_MARGIN, model, error);
 }

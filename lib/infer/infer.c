@@ -25,9 +25,9 @@ static void predict(const batch *job, size_t document) {
     const ctrf_readout *readout = &job->model->readout;
     size_t first = document * result->outputs;
     for (size_t output = 0, i = first; output < result->outputs; output++, i++) {
-        double score = result->scores.at[i] = ctrf_sum_contributions(
-            job->model, output, result->contributions.at + i * result->topics,
-            result->effects.at + i * result->topics);
+        double score = result->scores.at[i] =
+            ctrf_sum_contributions(readout, output, result->contributions.at + i * result->topics,
+                                   result->effects.at + i * result->topics);
         if (readout->task != CTRF_TASK_REGRESSION)
             continue;
         result->predictions.at[i] =
@@ -46,7 +46,7 @@ static ctrf_status_t explain_tokens(ctrf_desk *desk, const ctrf_model_t *model,
     CTRF_TRY(ctrf_check_cells(count, outputs, error));
     CTRF_TRY(CTRF_RESIZE(desk->explained, count * outputs, error));
     CTRF_TRY(ctrf_explainer_find_owners(&desk->explainer, record, model->topics.words, error));
-    ctrf_explain_tokens(&desk->explainer, model, record, &desk->posterior, desk->explained.at);
+    ctrf_blocks_explain(&model->readout, &desk->explainer, desk->explained.at);
     return ctrf_read_sentiment(&desk->reader, model, record, desk->explained.at, error);
 }
 
@@ -83,7 +83,7 @@ static ctrf_status_t score(const batch *job, size_t document, ctrf_desk *desk,
     result->objectives.at[document] = desk->posterior.value;
     memcpy(result->shares.at + document * result->topics, desk->posterior.shares,
            result->topics * sizeof(float));
-    CTRF_TRY(ctrf_explain(&desk->explainer, job->model, &record, &desk->posterior,
+    CTRF_TRY(ctrf_explain(&desk->explainer, &job->model->readout, &record, &desk->posterior,
                           result->contributions.at + document * result->outputs * result->topics,
                           error));
     predict(job, document);

@@ -12,14 +12,6 @@ void ctrf_posterior_free(ctrf_posterior *posterior) {
                   posterior->set_ends.at, posterior->bases.at, posterior->rows.at, posterior->x.at);
 }
 
-ctrf_status_t ctrf_check_cells(size_t tokens, size_t width, ctrf_error_t *error) {
-    if (tokens * width <= CTRF_MAX_DOCUMENT_CELLS)
-        return CTRF_OK;
-    return CTRF_FAIL(error, CTRF_ERROR_LIMIT,
-                     "%zu tokens times %zu topics or outputs pass the limit of %d", tokens, width,
-                     CTRF_MAX_DOCUMENT_CELLS);
-}
-
 /* Keeps the features that are inferred, and adds the fixed ones into each set's base. */
 static ctrf_status_t choose_variables(ctrf_posterior *posterior, const ctrf_record *record,
                                       ctrf_error_t *error) {

@@ -37,9 +37,6 @@ static inline size_t ctrf_documents_per_task(size_t mean_tokens, size_t topics) 
     return CTRF_CLAMP(count, 1, 32);
 }
 
-/* Refuses a document that would need more than CTRF_MAX_DOCUMENT_CELLS numbers in one table. */
-ctrf_status_t ctrf_check_cells(size_t tokens, size_t width, ctrf_error_t *error);
-
 /* Takes up a document, which must stay in place, and puts `x` at the prior. */
 ctrf_status_t ctrf_posterior_begin(ctrf_posterior *posterior, const ctrf_topics *topics,
                                    const ctrf_record *record, ctrf_error_t *error);

@@ -8,8 +8,7 @@
 #ifndef CTRF_MATH_DUAL_H
 #define CTRF_MATH_DUAL_H
 
-#include <stddef.h>
-#include <stdint.h>
+#include "math/sparse.h"
 
 /* What a row's score should be. */
 typedef struct {
@@ -24,16 +23,6 @@ typedef struct {
 
 /* The best alpha for a row whose score is `base + curvature * alpha`. `guess` speeds the search. */
 double ctrf_dual_optimum(ctrf_goal goal, double cost, double base, double curvature, double guess);
-
-typedef struct {
-    uint32_t term;
-    float value;
-} ctrf_cell;
-
-typedef struct {
-    const ctrf_cell *at;
-    size_t size;
-} ctrf_cells;
 
 /* `factor` times the sparse vector `scaled`, plus `plain`. No term stands twice. */
 typedef struct {

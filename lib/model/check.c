@@ -2,16 +2,11 @@
  * only models on which inference stays in bounds and finite. */
 #include "model/model.h"
 
+#include "readout/blocks.h"
+
 #include <math.h>
 
-static const double LARGEST_WEIGHT = 1e20, LARGEST_RESPONSE = 1e18;
-
-static bool all_within(const ctrf_floats *values, float low, float high) {
-    int outside = 0;
-    for (size_t i = 0; i < values->size; i++)
-        outside |= !(values->at[i] >= low) | !(values->at[i] <= high);
-    return !outside;
-}
+static const double LARGEST_RESPONSE = 1e18;
 
 /* Whether each column of rows of `width` sums to 1. */
 static bool are_distributions(const ctrf_floats *values, size_t width) {
@@ -22,7 +17,7 @@ static bool are_distributions(const ctrf_floats *values, size_t width) {
     for (size_t k = 0; k < width; k++)
         if (!(fabs(sums[k] - 1) < 1e-2))
             return false;
-    return all_within(values, 0, 1.001F);
+    return ctrf_all_within(values, 0, 1.001F);
 }
 
 static bool sizes_agree(const ctrf_model_t *model) {
@@ -46,15 +41,8 @@ static bool sizes_agree(const ctrf_model_t *model) {
            ctrf_strings_size(&readout->names) == outputs &&
            readout->bins.size ==
                (readout->task == CTRF_TASK_REGRESSION ? outputs * CTRF_INTERVAL_BINS : 0) &&
-           (readout->feature_rows == 1 || readout->feature_rows == features) &&
-           (readout->term_width == 1
-                ? readout->rows == readout->feature_rows + CTRF_POLARITY_ROWS
-                : readout->rows == readout->feature_rows &&
-                      (!readout->term_width || readout->term_width == outputs + 1)) &&
-           readout->topic_weights.size == outputs * readout->rows * count &&
-           readout->term_rows.size == ctrf_term_count(&readout->terms) * readout->term_width &&
-           readout->term_documents.size ==
-               (readout->term_width ? ctrf_term_count(&readout->terms) : 0) &&
+           readout->terms.documents.size ==
+               (ctrf_readout_reads_terms(readout) ? ctrf_term_count(&readout->terms) : 0) &&
            model->effects.size == outputs * count;
 }
 
@@ -95,9 +83,9 @@ static bool are_inverses(const float *covariance, const float *precision, size_t
 static bool topics_are_sound(const ctrf_topics *topics) {
     size_t cells = topics->count * topics->count;
     if (!are_distributions(&topics->probabilities, topics->count) ||
-        !are_distributions(&topics->shares, 1) || !all_within(&topics->means, -100, 100) ||
-        !all_within(&topics->covariances, -100, 100) ||
-        !all_within(&topics->precisions, -1e6F, 1e6F))
+        !are_distributions(&topics->shares, 1) || !ctrf_all_within(&topics->means, -100, 100) ||
+        !ctrf_all_within(&topics->covariances, -100, 100) ||
+        !ctrf_all_within(&topics->precisions, -1e6F, 1e6F))
         return false;
     for (size_t m = 0; m < topics->features; m++)
         if (!(fabs(topics->log_determinants.at[m]) < 1e6) ||
@@ -131,14 +119,8 @@ static bool readout_is_sound(const ctrf_readout *readout) {
                 (q && bin->quantiles[q] < bin->quantiles[q - 1]))
                 return false;
     }
-    for (size_t i = 0; i < readout->term_rows.size; i += readout->term_width)
-        if (!(fabsf(readout->term_rows.at[i]) < 1e6F))
-            return false;
-    float largest = (float)LARGEST_WEIGHT;
-    return ctrf_emphasis_is_sound(&readout->terms.emphasis) &&
-           all_within(&readout->topic_weights, -largest, largest) &&
-           all_within(&readout->term_rows, -largest, largest) &&
-           all_within(&readout->term_documents, 0, 1e15F);
+    return ctrf_emphasis_is_sound(&readout->terms.emphasis) && ctrf_blocks_are_sound(readout) &&
+           ctrf_all_within(&readout->terms.documents, 0, 1e15F);
 }
 
 static bool training_is_sound(const ctrf_training *training) {
@@ -161,17 +143,18 @@ static bool report_is_sound(const ctrf_model_t *model) {
     }
     return training_is_sound(&model->training) && model->warning.size &&
            !model->warning.at[model->warning.size - 1] &&
-           all_within(&model->effects, -3e38F, 3e38F);
+           ctrf_all_within(&model->effects, -3e38F, 3e38F);
 }
 
 ctrf_status_t ctrf_model_check(const ctrf_model_t *model, ctrf_error_t *error) {
-    const char *part = !sizes_agree(model)                                     ? "sizes"
-                       : !all_within(&model->vocabulary.frequencies, 1, 1e19F) ? "word frequencies"
-                       : !features_are_sound(&model->vocabulary)               ? "features"
-                       : !topics_are_sound(&model->topics)                     ? "topics"
-                       : !readout_is_sound(&model->readout)                    ? "readout weights"
-                       : !report_is_sound(model)                               ? "figures"
-                                                                               : NULL;
+    const char *part = !sizes_agree(model) ? "sizes"
+                       : !ctrf_all_within(&model->vocabulary.frequencies, 1, 1e19F)
+                           ? "word frequencies"
+                       : !features_are_sound(&model->vocabulary) ? "features"
+                       : !topics_are_sound(&model->topics)       ? "topics"
+                       : !readout_is_sound(&model->readout)      ? "readout weights"
+                       : !report_is_sound(model)                 ? "figures"
+                                                                 : NULL;
     return part ? CTRF_FAIL(error, CTRF_ERROR_FORMAT, "the model is damaged: its %s are impossible",
                             part)
                 : CTRF_OK;

@@ -2,6 +2,7 @@
 #include "base/frame.h"
 #include "model/format1.h"
 #include "platform/float_mode.h"
+#include "readout/blocks.h"
 
 /* Each kept option's key and value, both ending with NUL. */
 static void write_options(ctrf_archive *archive, const ctrf_options_t *options) {
@@ -92,6 +93,7 @@ static void transfer_model(ctrf_archive *archive, void *object) {
     transfer_vocabulary(archive, &model->vocabulary);
     transfer_topics(archive, &model->topics);
     ctrf_readout_transfer(archive, &model->readout);
+    ctrf_blocks_transfer(archive, &model->readout);
     transfer_training(archive, &model->training);
     transfer_report(archive, model);
 }
@@ -124,6 +126,7 @@ static ctrf_status_t open_model(ctrf_model_t *model, ctrf_error_t *error) {
     model->topics.count = model->topics.shares.size;
     model->topics.words = model->vocabulary.topic_words = model->vocabulary.frequencies.size;
     model->topics.features = model->vocabulary.features.size;
+    ctrf_model_lend_to_readout(model);
     CTRF_TRY(ctrf_seeds_parse(&model->seeds, settings, error));
     CTRF_TRY(ctrf_pipeline_open(&model->pipeline, error));
     CTRF_TRY(ctrf_terms_open(&model->readout.terms, &model->vocabulary, &model->pipeline, error));

@@ -108,16 +108,46 @@ static void read_outputs(ctrf_archive *archive, ctrf_readout *readout) {
     }
 }
 
+/* Each output's topic weights were rows of features, then of praise and blame. */
+static ctrf_status_t part_polarity_weights(ctrf_readout *readout, size_t topics,
+                                           ctrf_error_t *error) {
+    ctrf_floats *all = &readout->counts.weights;
+    size_t kept = readout->counts.features * topics, width = kept + 2 * topics;
+    if (all->size != readout->outputs.size * width)
+        return CTRF_FAIL(error, CTRF_ERROR_FORMAT,
+                         "the model is damaged: its sizes are impossible");
+    for (size_t output = 0; output < readout->outputs.size; output++) {
+        const float *weights = all->at + output * width;
+        CTRF_TRY(CTRF_APPEND(readout->polarity.weights, weights + kept, width - kept, error));
+        memmove(all->at + output * kept, weights, kept * sizeof *weights);
+    }
+    all->size = readout->outputs.size * kept;
+    return CTRF_OK;
+}
+
 /* The kind of readout followed from the options. */
 static void read_weights(ctrf_archive *archive, ctrf_model_t *model) {
+    const ctrf_settings *settings = ctrf_model_settings(model);
     ctrf_readout *readout = &model->readout;
-    READ_NUMBERS(archive, readout->topic_weights);
-    read_strings(archive, &readout->terms.pairs, CTRF_PAIR_BYTES);
-    READ_NUMBERS(archive, readout->term_rows);
-    READ_NUMBERS(archive, readout->term_documents);
-    ctrf_readout_shape(readout, ctrf_model_settings(model), model->vocabulary.features.size);
+    bool regression = readout->task == CTRF_TASK_REGRESSION, supervised = readout->outputs.size;
+    bool words = supervised && settings->word_weights;
+    bool polarity = regression && settings->learned_polarity && !words;
+    readout->log_response = regression && settings->log_response;
+    readout->bounded = regression && settings->bounded;
+    readout->blocks = supervised << CTRF_BLOCK_COUNTS | polarity << CTRF_BLOCK_POLARITY |
+                      words << CTRF_BLOCK_WORDS;
+    readout->counts.features =
+        settings->feature_counts ? (uint32_t)model->vocabulary.features.size : 1;
     readout->terms.emphasis = EMPHASIS;
-    model->vocabulary.stem_letters = ctrf_readout_has_word_weights(readout) ? STEM_LETTERS : 0;
+    model->vocabulary.stem_letters = words ? STEM_LETTERS : 0;
+
+    ctrf_floats *term_rows = polarity ? &readout->polarity.of_terms : &readout->word_rows;
+    READ_NUMBERS(archive, readout->counts.weights);
+    read_strings(archive, &readout->terms.pairs, CTRF_PAIR_BYTES);
+    READ_NUMBERS(archive, *term_rows);
+    READ_NUMBERS(archive, readout->terms.documents);
+    if (polarity && archive->status == CTRF_OK)
+        archive->status = part_polarity_weights(readout, model->topics.shares.size, archive->error);
 }
 
 static void read_figures(ctrf_archive *archive, ctrf_figures_t *figures) {

@@ -19,10 +19,10 @@ void ctrf_model_free(ctrf_model_t *model) {
     free(model);
 }
 
-ctrf_status_t ctrf_model_derive_topics(const ctrf_model_t *model, ctrf_topics *topics,
-                                       ctrf_error_t *error) {
-    return ctrf_topics_derive(topics, ctrf_best_kernel(), model->vocabulary.frequencies.at,
-                              ctrf_model_settings(model)->background, error);
+void ctrf_model_lend_to_readout(ctrf_model_t *model) {
+    model->readout.vocabulary = &model->vocabulary;
+    model->readout.topics = model->topics.count;
+    model->readout.mean_shares = model->topics.shares.at;
 }
 
 const char *ctrf_model_option(const ctrf_model_t *model, const char *key) {
@@ -119,8 +119,8 @@ double ctrf_model_intercept(const ctrf_model_t *model, size_t output) {
 
 const float *ctrf_model_topic_weights(const ctrf_model_t *model, size_t output) {
     return output < ctrf_model_output_count(model)
-               ? model->readout.topic_weights.at +
-                     output * model->readout.rows * model->topics.count
+               ? model->readout.counts.weights.at +
+                     output * model->readout.counts.features * model->topics.count
                : NULL;
 }
 

@@ -41,9 +41,8 @@ static inline const ctrf_settings *ctrf_model_settings(const ctrf_model_t *model
     return &model->pipeline.options->settings;
 }
 
-/* Builds the topics' tables for the best kernel. */
-ctrf_status_t ctrf_model_derive_topics(const ctrf_model_t *model, ctrf_topics *topics,
-                                       ctrf_error_t *error);
+/* Shows the readout the vocabulary and the topics, once those are final. */
+void ctrf_model_lend_to_readout(ctrf_model_t *model);
 
 /* Refuses a model, read from a file, whose parts cannot have come from a fit. */
 ctrf_status_t ctrf_model_check(const ctrf_model_t *model, ctrf_error_t *error);

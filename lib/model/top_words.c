@@ -2,19 +2,9 @@
 #include "base/best.h"
 #include "model/model.h"
 #include "platform/float_mode.h"
+#include "readout/blocks.h"
 
 #include <math.h>
-
-/* What one plain occurrence of a word in a topic adds to a score, before the document's norm. */
-static double word_effect(const ctrf_model_t *model, size_t word, size_t topic, size_t output) {
-    const ctrf_readout *readout = &model->readout;
-    const float *row = readout->term_rows.at + ctrf_word_term(word, false) * readout->term_width;
-    if (ctrf_readout_has_word_weights(readout))
-        return row[CTRF_TERM_WEIGHTS + output];
-    size_t polarity_row = readout->feature_rows + (row[CTRF_TERM_POLARITY] < 0);
-    return row[CTRF_TERM_POLARITY] *
-           ctrf_model_topic_weights(model, output)[polarity_row * model->topics.count + topic];
-}
 
 /* A word with a score of 0 or less is left out. */
 static double word_score(const ctrf_model_t *model, size_t word, size_t topic, int32_t ranking,
@@ -33,7 +23,7 @@ static double word_score(const ctrf_model_t *model, size_t word, size_t topic, i
     double belonging = probabilities[topic] / overall * sqrt((double)probabilities[topic]);
     if (ranking == CTRF_RANK_DISTINCTIVE)
         return belonging;
-    double effect = word_effect(model, word, topic, output);
+    double effect = ctrf_blocks_word_effect(&model->readout, word, topic, output);
     return (ranking == CTRF_RANK_PRAISING ? 1 : -1) * effect * fabs(effect) * belonging;
 }
 
@@ -48,7 +38,7 @@ ctrf_status_t ctrf_model_top_words(const ctrf_model_t *model, size_t topic, int3
         return CTRF_FAIL(error, CTRF_ERROR_ARGUMENT, "there is no topic %zu or no ranking %d",
                          topic, ranking);
     if (ranking >= CTRF_RANK_PRAISING &&
-        (!model->readout.term_width || output >= model->readout.outputs.size))
+        (!ctrf_readout_reads_terms(&model->readout) || output >= model->readout.outputs.size))
         return CTRF_FAIL(error, CTRF_ERROR_ARGUMENT,
                          "the model has no word weights or polarity for output %zu", output);
 

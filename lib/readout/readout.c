@@ -1,15 +1,18 @@
 #include "readout/readout.h"
 
+#include "corpus/categories.h"
+
 #include <math.h>
+
+/* Past these, exp gives 0 or infinity. */
+static const double LARGEST_SCORE = 100, LARGEST_LOGARITHM = 700;
 
 void ctrf_readout_free(ctrf_readout *readout) {
     ctrf_strings_free(&readout->names);
-    free(readout->outputs.at);
-    free(readout->bins.at);
-    free(readout->topic_weights.at);
     ctrf_terms_free(&readout->terms);
-    free(readout->term_rows.at);
-    free(readout->term_documents.at);
+    CTRF_FREE_ALL(readout->outputs.at, readout->bins.at, readout->counts.weights.at,
+                  readout->polarity.of_terms.at, readout->polarity.weights.at,
+                  readout->word_rows.at);
 }
 
 void ctrf_readout_transfer(ctrf_archive *archive, ctrf_readout *readout) {
@@ -28,37 +31,6 @@ void ctrf_readout_transfer(ctrf_archive *archive, ctrf_readout *readout) {
     CTRF_ARCHIVE_MEMBER(archive, "intervals.quantiles", readout->bins, quantiles);
     CTRF_ARCHIVE_MEMBER(archive, "intervals.least_scores", readout->bins, least_score);
     ctrf_terms_transfer(archive, &readout->terms);
-    CTRF_ARCHIVE_VECTOR(archive, "terms.documents", readout->term_documents);
-    CTRF_ARCHIVE_VALUE(archive, "readout.feature_rows", readout->feature_rows);
-    CTRF_ARCHIVE_VALUE(archive, "readout.rows", readout->rows);
-    CTRF_ARCHIVE_VALUE(archive, "readout.term_width", readout->term_width);
-    CTRF_ARCHIVE_VECTOR(archive, "readout.topic_weights", readout->topic_weights);
-    CTRF_ARCHIVE_VECTOR(archive, "readout.term_rows", readout->term_rows);
-}
-
-void ctrf_readout_shape(ctrf_readout *readout, const ctrf_settings *settings, size_t features) {
-    bool regression = readout->task == CTRF_TASK_REGRESSION;
-    bool weights = readout->outputs.size && settings->word_weights;
-    bool polarity = regression && settings->learned_polarity && !weights;
-    readout->log_response = regression && settings->log_response;
-    readout->bounded = regression && settings->bounded;
-    readout->feature_rows = settings->feature_counts ? features : 1;
-    readout->rows = readout->feature_rows + (polarity ? CTRF_POLARITY_ROWS : 0);
-    readout->term_width = weights ? CTRF_TERM_WEIGHTS + readout->outputs.size : polarity;
-}
-
-static ctrf_status_t pad_with_zeros(ctrf_floats *values, size_t size, ctrf_error_t *error) {
-    size_t filled = values->size;
-    CTRF_TRY(CTRF_RESIZE(*values, size, error));
-    for (size_t i = filled; i < size; i++)
-        values->at[i] = 0;
-    return CTRF_OK;
-}
-
-ctrf_status_t ctrf_readout_pad_terms(ctrf_readout *readout, ctrf_error_t *error) {
-    size_t terms = readout->term_width ? ctrf_term_count(&readout->terms) : 0;
-    CTRF_TRY(pad_with_zeros(&readout->term_documents, terms, error));
-    return pad_with_zeros(&readout->term_rows, terms * readout->term_width, error);
 }
 
 ctrf_status_t ctrf_to_fitted_scale(bool log_response, const char *name, double *value,
@@ -85,7 +57,8 @@ uint32_t ctrf_readout_class(const ctrf_readout *readout, const ctrf_corpus_t *co
                             size_t document) {
     uint32_t label = corpus->documents.at[document].label;
     return label == CTRF_NONE ? label
-                              : ctrf_strings_translate(&corpus->labels, label, &readout->names);
+                              : ctrf_find_category(&readout->names,
+                                                   ctrf_strings_get(&corpus->labels, label, NULL));
 }
 
 size_t ctrf_readout_commonest(const ctrf_readout *readout) {
@@ -103,7 +76,7 @@ void ctrf_readout_range(const ctrf_readout *readout, size_t output, double ends[
 }
 
 void ctrf_link_basis(double score, double basis[CTRF_LINK_POINTS]) {
-    double p = 1 / (1 + exp(-CTRF_CLAMP(score, -100, 100))), q = 1 - p;
+    double p = 1 / (1 + exp(-CTRF_CLAMP(score, -LARGEST_SCORE, LARGEST_SCORE))), q = 1 - p;
     basis[0] = q * q * q * q;
     basis[1] = 4 * q * q * q * p;
     basis[2] = 6 * q * q * p * p;
@@ -126,8 +99,32 @@ double ctrf_readout_link(const ctrf_readout *readout, size_t output, double scor
 
 double ctrf_readout_to_user(const ctrf_readout *readout, size_t output, double fitted) {
     const ctrf_output *scale = &readout->outputs.at[output];
-    double value = readout->log_response ? exp(CTRF_CLAMP(fitted, -700, 700)) : fitted;
+    double value = readout->log_response
+                       ? exp(CTRF_CLAMP(fitted, -LARGEST_LOGARITHM, LARGEST_LOGARITHM))
+                       : fitted;
     return readout->bounded ? CTRF_CLAMP(value, scale->low, scale->high) : value;
+}
+
+double ctrf_sum_contributions(const ctrf_readout *readout, size_t output,
+                              const double *contributions, double *effects) {
+    const double SHORTEST_CHORD = 1e-7,
+                 LARGEST_EFFECT = 1e30; /* an effect may be kept as a float */
+    double intercept = readout->outputs.at[output].intercept, sum = 0;
+    for (size_t k = 0; k < readout->topics; k++)
+        sum += contributions[k];
+    /* The slope of the link's chord from the intercept to the score. */
+    double step = fabs(sum) < SHORTEST_CHORD ? SHORTEST_CHORD : sum;
+    double slope = 1;
+    if (readout->bounded || readout->log_response) {
+        double from = ctrf_readout_link(readout, output, intercept);
+        double to = ctrf_readout_link(readout, output, intercept + step);
+        slope = (ctrf_readout_to_user(readout, output, to) -
+                 ctrf_readout_to_user(readout, output, from)) /
+                step;
+    }
+    for (size_t k = 0; k < readout->topics; k++)
+        effects[k] = CTRF_CLAMP(slope * contributions[k], -LARGEST_EFFECT, LARGEST_EFFECT);
+    return intercept + sum;
 }
 
 static double quantile(const ctrf_error_bin *bin, double share) {

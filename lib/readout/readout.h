@@ -1,16 +1,11 @@
-/* From a document's topics and terms to scores, and from scores to predictions.
- *
- *   score = intercept + sum over rows and topics of topic_weights * counts
- *                     + sum over terms of weight * amount / |scale * amount|
- *
- * The rows of counts are each of the model's features by topic (row 0 is the topic shares), then,
- * in place of word weights, praise and blame by topic. */
+/* A model's outputs, the weights that score them, and the way from a score to a prediction.
+ * readout/block.h describes the score. */
 #ifndef CTRF_READOUT_READOUT_H
 #define CTRF_READOUT_READOUT_H
 
 #include "readout/terms.h"
 
-enum { CTRF_LINK_POINTS = 5, CTRF_POLARITY_ROWS = 2 };
+enum { CTRF_LINK_POINTS = 5 };
 enum { CTRF_INTERVAL_BINS = 8, CTRF_QUANTILES = 201 };
 
 /* The "fitted scale" is the user's, or its logarithm. */
@@ -29,9 +24,11 @@ typedef struct {
     float quantiles[CTRF_QUANTILES];
 } ctrf_error_bin;
 
-/* A term's row is its scale and its weight in each output or, without word weights, its polarity.
- */
-enum { CTRF_TERM_POLARITY = 0, CTRF_TERM_SCALE = 0, CTRF_TERM_WEIGHTS };
+/* These numbers are saved, as bits. */
+enum { CTRF_BLOCK_COUNTS, CTRF_BLOCK_POLARITY, CTRF_BLOCK_WORDS, CTRF_BLOCK_KINDS };
+
+/* A row of the word weights is a term's scale, then its weight in each output. */
+enum { CTRF_TERM_SCALE, CTRF_TERM_WEIGHTS };
 
 typedef struct {
     int32_t task;
@@ -40,31 +37,44 @@ typedef struct {
     CTRF_VECTOR(ctrf_output) outputs;
     CTRF_VECTOR(ctrf_error_bin) bins; /* CTRF_INTERVAL_BINS for each response */
 
-    size_t feature_rows, rows;
-    ctrf_floats topic_weights; /* outputs by rows by K */
-
     ctrf_terms terms;
-    size_t term_width; /* 0 if the readout reads no terms */
-    ctrf_floats term_rows;
-    ctrf_floats term_documents; /* how many training documents had each term */
+    uint32_t blocks; /* a bit for each that is present */
+    struct {
+        uint32_t features;   /* all the model's, or only the first */
+        ctrf_floats weights; /* outputs by those by K */
+    } counts;
+    struct {
+        ctrf_floats of_terms;
+        ctrf_floats weights; /* outputs by praise and blame by K */
+    } polarity;
+    ctrf_floats word_rows;
+
+    /* Borrowed from the rest of the model. */
+    const ctrf_vocabulary *vocabulary;
+    size_t topics;
+    const float *mean_shares;
 } ctrf_readout;
 
 void ctrf_readout_free(ctrf_readout *readout);
 
+/* All but the blocks. */
 void ctrf_readout_transfer(ctrf_archive *archive, ctrf_readout *readout);
 
-/* Sets what follows from the task, the outputs and the settings. */
-void ctrf_readout_shape(ctrf_readout *readout, const ctrf_settings *settings, size_t features);
-
-/* Gives zeros to the terms that have no row yet. */
-ctrf_status_t ctrf_readout_pad_terms(ctrf_readout *readout, ctrf_error_t *error);
-
-static inline bool ctrf_readout_has_polarity(const ctrf_readout *readout) {
-    return readout->rows > readout->feature_rows;
+static inline bool ctrf_readout_has(const ctrf_readout *readout, size_t block) {
+    return readout->blocks >> block & 1;
 }
 
-static inline bool ctrf_readout_has_word_weights(const ctrf_readout *readout) {
-    return readout->term_width > CTRF_TERM_WEIGHTS;
+static inline bool ctrf_readout_reads_terms(const ctrf_readout *readout) {
+    return ctrf_readout_has(readout, CTRF_BLOCK_POLARITY) ||
+           ctrf_readout_has(readout, CTRF_BLOCK_WORDS);
+}
+
+static inline size_t ctrf_term_width(const ctrf_readout *readout) {
+    return CTRF_TERM_WEIGHTS + readout->outputs.size;
+}
+
+static inline float *ctrf_term_row(const ctrf_readout *readout, size_t term) {
+    return readout->word_rows.at + term * ctrf_term_width(readout);
 }
 
 /* A document's response on the fitted scale, or NaN. */
@@ -92,6 +102,10 @@ void ctrf_link_basis(double score, double basis[CTRF_LINK_POINTS]);
 /* The response on the fitted scale, and from there on the user's. */
 double ctrf_readout_link(const ctrf_readout *readout, size_t output, double score);
 double ctrf_readout_to_user(const ctrf_readout *readout, size_t output, double fitted);
+
+/* From one output's K contributions: writes its K effects, and returns its score. */
+double ctrf_sum_contributions(const ctrf_readout *readout, size_t output,
+                              const double *contributions, double *effects);
 
 /* The ends, on the user's scale, of the interval that covers a share `level` of responses. */
 void ctrf_readout_interval(const ctrf_readout *readout, size_t output, double score, double level,

@@ -28,6 +28,7 @@ typedef struct {
     ctrf_emphasis emphasis;
     ctrf_ids traits;    /* for each word, then for an unknown one: its stem's number, and flags */
     ctrf_strings pairs; /* keys of CTRF_PAIR_BYTES */
+    ctrf_floats documents; /* how many training documents had each term, if the score reads terms */
 } ctrf_terms;
 
 enum { CTRF_PAIR_BYTES = 7 };
@@ -65,6 +66,17 @@ typedef struct {
 /* Repeats count for less and less: at most twice the first occurrence. */
 static inline float ctrf_saturation(const ctrf_found_term *found) {
     return 2 / (found->count + 1);
+}
+
+/* The term frequency of TF-IDF. */
+static inline float ctrf_amount(const ctrf_found_term *found) {
+    return found->emphasis * ctrf_saturation(found);
+}
+
+/* One over a document's norm, from the sum of its terms' squared scaled amounts. */
+static inline float ctrf_term_norm(float squares) {
+    const float LEAST_SQUARES = 1e-3F; /* for a document with no known term */
+    return 1 / __builtin_sqrtf(squares + LEAST_SQUARES);
 }
 
 /* Reusable. All zeros is empty. */

@@ -124,9 +124,11 @@ static void impossible_contents_are_refused(void **state) {
     REFUSED_WITH(readout.outputs.at[0].intercept, NAN);
     REFUSED_WITH(readout.outputs.at[0].low, 1000);
     REFUSED_WITH(readout.bins.size, 1);
-    REFUSED_WITH(readout.topic_weights.at[0], 3e38F);
-    REFUSED_WITH(readout.term_rows.size, 3);
-    REFUSED_WITH(readout.term_documents.size, 3);
+    REFUSED_WITH(readout.blocks, 0);
+    REFUSED_WITH(readout.counts.features, 1000);
+    REFUSED_WITH(readout.counts.weights.at[0], 3e38F);
+    REFUSED_WITH(readout.word_rows.size, 3);
+    REFUSED_WITH(readout.terms.documents.size, 3);
     REFUSED_WITH(readout.outputs.at[0].slope, NAN);
     REFUSED_WITH(training.stop_reason, 7);
     REFUSED_WITH(training.penalty.value, NAN);

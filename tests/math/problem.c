@@ -110,7 +110,7 @@ static ctrf_corpus_t *corpus_of(const problem *p) {
 }
 
 static void encode(const problem *p, ctrf_bytes *block) {
-    ctrf_vocabulary vocabulary = {.topic_words = WORDS};
+    ctrf_vocabulary vocabulary = {.topic_words = WORDS, .largest_value = 5};
     for (size_t w = 0; w < WORDS; w++)
         OK(ctrf_strings_add, &vocabulary.words, (char[8]){(char)('a' + w)}, 1, NULL);
     for (size_t m = 0; m < FEATURES; m++) {

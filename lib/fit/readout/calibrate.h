@@ -1,0 +1,31 @@
+/* From held-out scores to predictions: the link, the class temperature and the intervals. */
+#ifndef CTRF_FIT_READOUT_CALIBRATE_H
+#define CTRF_FIT_READOUT_CALIBRATE_H
+
+#include "fit/data/targets.h"
+#include "readout/readout.h"
+
+/* The held-out documents of all ranks: for each, its score in every output, then its targets. */
+typedef struct {
+    const ctrf_targets *targets;
+    const float *rows;
+    size_t count;
+} ctrf_trial;
+
+/* Sets each output's slope, shift, link and intercept. */
+void ctrf_calibrate(ctrf_readout *readout, ctrf_trial trial);
+
+/* Fills the readout's bins of errors. */
+ctrf_status_t ctrf_calibrate_intervals(ctrf_readout *readout, ctrf_trial trial,
+                                       ctrf_error_t *error);
+
+typedef struct {
+    double loss;
+    double figure; /* R^2, or accuracy */
+    double chance; /* how large that could be by chance, for the trivial predictor */
+} ctrf_assessment;
+
+/* Of a calibrated readout: one response, or all classes together. */
+ctrf_assessment ctrf_assess(const ctrf_readout *readout, ctrf_trial trial, size_t response);
+
+#endif
