@@ -8,7 +8,7 @@
 #include <math.h>
 #include <unistd.h>
 
-/* A line of the most dimensions, at 25 bytes a number, fits ten times. */
+/* A line of the most dimensions, at 25 bytes a number, fits twenty times. */
 enum { BUFFER_BYTES = 1 << 20 };
 
 static const char BLANKS[] = " \t\r", BYTE_ORDER_MARK[] = "\xEF\xBB\xBF";

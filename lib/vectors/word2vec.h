@@ -6,7 +6,7 @@
 #include "base/pool.h"
 #include "base/strings.h"
 
-enum { CTRF_MAX_VECTOR_DIMENSIONS = 4096 };
+enum { CTRF_MAX_VECTOR_DIMENSIONS = 2048 };
 
 /* Set the first four fields, zero the rest, and free(rows.at) afterwards. */
 typedef struct {

@@ -1,1 +1,2 @@
 ctrf_test(test_outside_vectors test_outside_vectors.c)
+ctrf_test(test_word_vectors test_word_vectors.c)

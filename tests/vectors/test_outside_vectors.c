@@ -107,7 +107,7 @@ static void a_bad_file_is_refused_with_its_line_and_cause(void **state) {
                  CASE("tea 1,5 2\n", "line 1: a value is not a finite number"),
                  CASE("tea nan 2\n", "line 1: a value is not a finite number"),
                  CASE("1 2\ntea \0\0\x80?\0\0\0@\n", "line 2: this is not word2vec's text form"),
-                 CASE("1 99999\n", "line 1: a word needs 1 to 4096 numbers"),
+                 CASE("1 99999\n", "line 1: a word needs 1 to 2048 numbers"),
                  CASE("", "the file has none")};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         ctrf_word2vec vectors;
