@@ -376,7 +376,7 @@ CTRF_API const char *ctrf_result_message(const ctrf_result_t *result, size_t doc
 /* D counts of the words, numbers and emoji that the model knows. At 0 the rest follows only from
  * the model's prior and any document features. */
 CTRF_API const uint32_t *ctrf_result_known_words(const ctrf_result_t *result);
-/* D counts of the features that a document has and the model never saw, such as a new category;
+/* D counts of the document features that the model never saw, such as a new category;
  * they are left out of its score. Then the name of one of them, such as "hotel=West". */
 CTRF_API const uint32_t *ctrf_result_unseen_counts(const ctrf_result_t *result);
 CTRF_API const char *ctrf_result_unseen_feature(const ctrf_result_t *result, size_t document,

@@ -76,6 +76,8 @@ const ctrf_option ctrf_option_table[] = {
      "The error that max-margin ignores, in standard deviations of the response."},
     {KEPT(text_columns, TEXT), "", "", NULL,
      "A note of where the text came from. The command keeps its column names here."},
+    {KEPT(rating_order, TEXT), "", "", NULL,
+     "A note of the words that stood for the ratings 1, 2, 3 and so on. The command reads by it."},
     {KEPT(input_form, TEXT), "", "", NULL,
      "A note for bindings. Python keeps the type of its labels and the width of a count matrix "
      "here."},

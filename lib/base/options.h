@@ -34,7 +34,7 @@ typedef struct {
 
     bool word_weights, learned_polarity, feature_counts, bounded;
     double penalty, epsilon;
-    const char *text_columns, *input_form;
+    const char *text_columns, *rating_order, *input_form;
 
     size_t threads, memory_mb;
     const char *scratch_directory, *checkpoint;

@@ -128,7 +128,8 @@ static ctrf_status_t list_known(ctrf_encoder *e, const ctrf_vocabulary *vocabula
             continue;
         uint32_t feature = find_feature(names, given);
         if (feature == CTRF_NONE) {
-            CTRF_TRY(CTRF_PUSH(e->unseen, given->name, error));
+            if (given->kind == CTRF_FEATURE_DOCUMENT)
+                CTRF_TRY(CTRF_PUSH(e->unseen, given->name, error));
             continue;
         }
         int32_t kind = vocabulary->features.at[feature].kind;

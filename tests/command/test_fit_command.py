@@ -49,12 +49,13 @@ def test_a_large_input_is_streamed_to_the_same_model(reviews, model):
 
 
 @pytest.mark.parametrize("options", [[], ["--stream"]])
-def test_rows_left_out_are_counted(reviews, model, options):
-    rows = [{"text": " ", "rating": 3}, {"text": "bed"}, {"text": "bed", "rating": ""}, *reviews]
-    done = ctrf("fit", write_jsonl("gaps.jsonl", rows), "-o", "m.ctrf", "--topics", 3, *options)
-    assert "1 row without text" in done.stderr and "2 rows without a rating" in done.stderr
-    assert "held-out documents: R2" in done.stderr and done.stdout == ""
-    assert Path("m.ctrf").read_bytes() == model.read_bytes()
+def test_rows_without_text_are_left_out_and_unrated_ones_kept(reviews, options):
+    unrated = [{"text": "zebra zebra bed"}] * 9 + [{"text": "zebra bed", "rating": ""}]
+    write_jsonl("gaps.jsonl", [{"text": " ", "rating": 3}, *unrated, *reviews])
+    done = ctrf("fit", "gaps.jsonl", "-o", "m.ctrf", "--topics", 3, *options)
+    assert "1 row without text" in done.stderr and "10 rows without a rating" in done.stderr
+    assert "310 documents" in done.stderr and done.stdout == ""
+    assert objects("predict", "m.ctrf", "-", stdin="text\nzebra\n")[0]["known_words"] == 1
 
 
 @pytest.mark.parametrize("options", [[], ["--stream"]])

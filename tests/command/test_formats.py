@@ -39,10 +39,10 @@ def test_inner_objects_have_dotted_names():
         ('{"text": "a",}', "a name in double quotes"),
         ('{"text": "a"} {"text": "b"}', "a new line"),
         ('{"text": "a\\q"}', "backslash"),
-        ('{"text": "a", "rating": 01}', "a comma"),
+        ('{"text": "a", "rating": 01}', "not a JSON value"),
         ('{"text": "a", "text": "b"}', "twice"),
         ('{"text": {"en": "a"}}', "an object"),
-        ('{"text": "a", "tags": [1,]}', "bad JSON in 'tags'"),
+        ('{"text": "a", "tags": [1}', "a comma or '}'"),
         ('[{"text": "a"}]', "JSON list"),
     ],
 )
@@ -126,6 +126,26 @@ def test_conllu():
     assert (second["rating"], second["sentence_starts"]) == (None, [0, 4])
     assert len(objects("annotate", "-", stdin=SENTENCE * 3)) == 3
     assert "line 7: a word in CoNLL-U has 10" in refusal("annotate", "-", stdin=SENTENCE + "1\tx\n")
+
+
+@pytest.mark.parametrize("gap", ["", "\n"])
+def test_conllu_comments_above_newdoc_are_its_own(gap):
+    text = "".join(
+        f"# rating = {n}\n{gap}# newdoc\n{SENTENCE}# a = b\n{SENTENCE}" for n in (5, 1, 3)
+    )
+    assert [row["rating"] for row in objects("annotate", "-", stdin=text)] == [5, 1, 3]
+    below = "".join(f"# newdoc\n{SENTENCE}# rating = {n}\n\n" for n in (5, 1))
+    assert [row["rating"] for row in objects("annotate", "-", stdin=below)] == [5, 1]
+
+
+def test_conllu_subtypes_keep_their_phrase():
+    [row] = objects("annotate", "-", stdin=SENTENCE.replace("amod", "nummod:gov"))
+    assert row["links"]["phrase"] == [1, 0, 0, 0]
+
+
+def test_ldac_may_open_with_empty_documents():
+    rows = objects("annotate", "-", stdin="0\n0 \n1 7:2\n")
+    assert [row["tokens"] for row in rows] == [None, None, ["w7", "w7"]]
 
 
 def write_ldac(reviews):

@@ -1,6 +1,7 @@
 """What predict, topics, eval, report, options and help write."""
 
 import csv
+import gzip
 import io
 import json
 import os
@@ -163,7 +164,7 @@ def test_report(model, unseen):
 
 def test_a_failed_run_keeps_the_old_output(model, train):
     Path("out.csv").write_text("old")
-    late = train.read_text() * 5 + "{oops\n"
+    late = gzip.compress(train.read_bytes() * 5) + b"oops"
     assert "line 1501" in refusal("predict", model, "-", "-o", "out.csv", stdin=late)
     assert os.listdir() == ["out.csv"] and Path("out.csv").read_text() == "old"
     ctrf("predict", model, train, "-o", "out.csv")

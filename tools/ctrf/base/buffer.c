@@ -15,7 +15,7 @@ void *grow(void *items, size_t *capacity, size_t count, size_t size) {
     if (items && count <= *capacity)
         return items;
     *capacity = count + count / 2 + 16;
-    return allocated(reallocarray(items, *capacity, size));
+    return allocated(*capacity > SIZE_MAX / size ? NULL : realloc(items, *capacity * size));
 }
 
 size_t buffer_store(buffer_t *buffer, const char *bytes, size_t count) {

@@ -26,11 +26,23 @@ bool take_document_number(ctrf_error_t *error, size_t *document) {
     return true;
 }
 
-static void say(const char *prefix, const char *format, va_list values) {
+static void write_line(const char *prefix, const char *text) {
+    buffer_t line = {0};
+    add_escaped(&line, slice_of(text));
     progress_clear();
-    fputs(prefix, stderr);
-    vfprintf(stderr, format, values);
-    fputc('\n', stderr);
+    fprintf(stderr, "%s%s\n", prefix, line.bytes);
+    free(line.bytes);
+}
+
+static void say(const char *prefix, const char *format, va_list values) {
+    char *text;
+    int length = vasprintf(&text, format, values);
+    write_line(prefix, allocated(length < 0 ? NULL : text));
+    free(text);
+}
+
+void show_error(const ctrf_error_t *error) {
+    write_line("ctrf: ", error->message);
 }
 
 void note(const char *format, ...) {
@@ -50,20 +62,6 @@ void warning(const char *format, ...) {
 
 void silence_notes(void) {
     silent = true;
-}
-
-void add_printable(buffer_t *out, const char *text, size_t length, size_t limit) {
-    const unsigned char *bytes = (const unsigned char *)text;
-    size_t kept = length < limit ? length : limit;
-    while (kept > 0 && kept < length && (bytes[kept] & 0xC0) == 0x80)
-        kept--;
-    for (size_t i = 0; i < kept; i++) {
-        bool high_control = bytes[i] == 0xC2 && i + 1 < kept && bytes[i + 1] < 0xA0;
-        bool control = high_control || bytes[i] < ' ' || bytes[i] == 0x7F;
-        buffer_add(out, control ? " " : text + i, 1);
-        i += high_control;
-    }
-    buffer_text(out, kept < length ? "..." : "");
 }
 
 excerpt_t excerpt(const char *text, size_t length) {

@@ -2,7 +2,7 @@
 #ifndef CTRF_COMMAND_MESSAGE_H
 #define CTRF_COMMAND_MESSAGE_H
 
-#include "base/buffer.h"
+#include "base/printable.h"
 
 #include <ctrf/ctrf.h>
 
@@ -27,11 +27,11 @@ void silence_notes(void);
 /* Writes a line there in any case. */
 __attribute__((format(printf, 1, 2))) void warning(const char *format, ...);
 
-/* Adds at most about `limit` bytes of a user's text on one line, with nothing that a terminal would
- * obey. */
-void add_printable(buffer_t *out, const char *text, size_t length, size_t limit);
+/* Writes the error that ends the command. */
+void show_error(const ctrf_error_t *error);
 
-/* The same for a message: excerpt(...).text lasts until the end of the statement. */
+/* The start of a user's text, for a message. excerpt(...).text lasts until the end of the
+ * statement. */
 typedef struct {
     char text[72];
 } excerpt_t;

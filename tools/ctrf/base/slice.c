@@ -1,7 +1,9 @@
 #include "base/slice.h"
 
 #include <ctype.h>
+#include <stdint.h>
 #include <strings.h>
+#include <utf8proc.h>
 
 static bool is_no_break_space(const char *bytes) {
     return bytes[0] == '\xC2' && bytes[1] == '\xA0';
@@ -38,11 +40,53 @@ bool take_prefix(slice_t *rest, const char *prefix) {
     return true;
 }
 
-bool is_one_of(slice_t text, const char *words) {
-    for (slice_t rest = slice_of(words); rest.length > 0;) {
-        slice_t word = take_until(&rest, '|');
-        if (word.length == text.length && strncasecmp(word.bytes, text.bytes, word.length) == 0)
+static bool is_listed(slice_t text, const char *words,
+                      int (*compare)(const char *, const char *, size_t)) {
+    for (const char *word = words, *end = words; *end; word = end + 1) {
+        for (end = word; *end && *end != '|';)
+            end++;
+        if ((size_t)(end - word) == text.length && compare(word, text.bytes, text.length) == 0)
             return true;
     }
     return false;
+}
+
+bool is_one_of(slice_t text, const char *words) {
+    return is_listed(text, words, strncasecmp);
+}
+
+bool is_exactly_one_of(slice_t text, const char *words) {
+    return is_listed(text, words, strncmp);
+}
+
+size_t count_byte(slice_t text, char byte) {
+    size_t count = 0;
+    const char *end = text.bytes + text.length;
+    for (const char *at = text.bytes; (at = memchr(at, byte, (size_t)(end - at))); at++)
+        count++;
+    return count;
+}
+
+size_t utf8_length(slice_t text) {
+    size_t at = 0;
+    while (at < text.length) {
+        uint64_t words[4];
+        if (text.length - at >= sizeof words) {
+            memcpy(words, text.bytes + at, sizeof words);
+            if (!((words[0] | words[1] | words[2] | words[3]) & 0x8080808080808080U)) {
+                at += sizeof words;
+                continue;
+            }
+        }
+        for (size_t stop = at + sizeof words; at < stop && at < text.length;) {
+            const utf8proc_uint8_t *next = (const utf8proc_uint8_t *)text.bytes + at;
+            utf8proc_int32_t character;
+            utf8proc_ssize_t left = (utf8proc_ssize_t)(text.length - at);
+            utf8proc_ssize_t width = *next < 0x80 ? 1 : utf8proc_iterate(next, left, &character);
+            if (width < 0)
+                return at;
+            at += (size_t)width;
+        }
+    }
+    return at;
 }

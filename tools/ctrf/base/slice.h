@@ -28,6 +28,14 @@ bool take_prefix(slice_t *rest, const char *prefix);
 /* Whether `text` is one of the '|'-parted `words`, in any letter case. */
 bool is_one_of(slice_t text, const char *words);
 
+/* The same, in this letter case alone. */
+bool is_exactly_one_of(slice_t text, const char *words);
+
+size_t count_byte(slice_t text, char byte);
+
+/* The number of bytes before the first that is not UTF-8. */
+size_t utf8_length(slice_t text);
+
 static inline slice_t slice_of(const char *text) {
     return (slice_t){text, strlen(text)};
 }

@@ -138,6 +138,11 @@ void arguments_free(arguments_t *arguments) {
     free(arguments->request.categories.items);
 }
 
+void arguments_complete_request(arguments_t *arguments) {
+    arguments->request.rating_order = arguments_setting(arguments, "rating_order");
+    arguments->request.missing_values = arguments_setting(arguments, "missing_values");
+}
+
 int arguments_options(const arguments_t *arguments, ctrf_options_t **options, ctrf_error_t *error) {
     ctrf_status_t status = ctrf_options_create(options, error);
     for (size_t i = 0; !status && i < arguments->settings.count; i++) {

@@ -71,6 +71,9 @@ void arguments_free(arguments_t *arguments);
 /* The value that the user gave to one of the library's options, or NULL. */
 const char *arguments_setting(const arguments_t *arguments, const char *key);
 
+/* Passes on to the reader those of the library's options that say how to read a cell. */
+void arguments_complete_request(arguments_t *arguments);
+
 /* Makes the library's options from those that the user gave. */
 int arguments_options(const arguments_t *arguments, ctrf_options_t **options, ctrf_error_t *error);
 

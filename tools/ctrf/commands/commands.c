@@ -7,15 +7,15 @@ enum { EXIT_USAGE = 2 };
 
 const command_t COMMANDS[] = {
     {"fit", "FILE -o MODEL", FIT, 1, SIZE_MAX, run_fit, "Learn topics and ratings from reviews",
-     "Fits a model and saves it as one file. Rows without text or a rating are left out and "
-     "counted. A summary follows on standard error.",
+     "Fits a model and saves it as one file. Rows without text are left out, and those without a "
+     "rating help only the topics. A summary follows on standard error.",
      "ctrf fit reviews.csv -o hotel.ctrf\n"
      "ctrf fit reviews.csv -o hotel.ctrf --text Title --text Body --response Stars\n"
      "ctrf fit posts.jsonl.gz -o posts.ctrf --classes --topics auto\n"
      "ctrf fit today.csv -o hotel.ctrf --from hotel.ctrf"},
     {"predict", "MODEL FILE", PREDICT, 2, 2, run_predict, "Predict and explain each document",
      "Writes one result for each document, in order: the prediction, the topic shares, and each "
-     "topic's contribution to the score.",
+     "topic's contribution to the score. On a pipe, it answers each line as it arrives.",
      "ctrf predict hotel.ctrf new.csv --id review_id -o predictions.csv\n"
      "echo 'The staff were rude.' | ctrf predict hotel.ctrf - --input-format lines --tokens"},
     {"topics", "MODEL [FILE]", TOPICS, 1, 2, run_topics, "Show each topic's words and effect",
@@ -117,7 +117,7 @@ int run_command_line(int count, char **words, const cluster_t *cluster) {
     int status = run(count, words, &arguments, &error);
     progress_clear();
     if (status && speaks)
-        fprintf(stderr, "ctrf: %s\n", error.message);
+        show_error(&error);
     arguments_free(&arguments);
     return status;
 }

@@ -78,6 +78,7 @@ static int open_input(fit_t *fit, bool shared, ctrf_error_t *error) {
     request->response_use =
         arguments->unsupervised || stays_unsupervised ? RESPONSES_UNUSED : RESPONSES_REQUIRED;
     request->model = fit->start;
+    arguments_complete_request(arguments);
     if (reader_open(reader, &arguments->file, request, error))
         return -1;
     reader_note_columns(reader, true);
@@ -173,12 +174,15 @@ static int account_for_rows(fit_t *fit, bool failed, ctrf_error_t *error) {
     ranks_sum(cluster, &tally->rows);
     ranks_sum(cluster, &tally->without_text);
     ranks_sum(cluster, &tally->without_response);
+    ranks_sum(cluster, &tally->bad);
     size_t cut_short = fit->read_error.status || interrupted();
     ranks_sum(cluster, &cut_short);
     if (cut_short && failed)
         return -1;
     note_left_out(tally, plan->classes);
-    if (tally->rows > 0 && tally->rows == tally->without_text + tally->without_response)
+    warn_of_bad_rows(tally);
+    if (tally->rows > 0 &&
+        tally->rows == tally->without_text + tally->without_response + tally->bad)
         return FAIL(error, "%s has no row with %s", fit->reader.columns.file,
                     plan->responses.count == 0 ? "text"
                     : plan->classes            ? "both text and a label"

@@ -32,13 +32,14 @@ int job_open(job_t *job, arguments_t *arguments, const char *model, const char *
         return 0;
     arguments->file.path = file;
     arguments->request.model = job->model;
+    arguments_complete_request(arguments);
     if (reader_open(&job->reader, &arguments->file, &arguments->request, error))
         return -1;
     const char *fitted_columns = ctrf_model_option(job->model, "text_columns");
     reader_note_columns(&job->reader, fitted_columns && fitted_columns[0]);
     if (!job->reader.plan.own_tokens && needs_own_tokens(job->model))
         warning("the model was fitted on tokens with features, which plain text lacks.");
-    if (job->reader.columns.rows == 0)
+    if (job->reader.columns.rows == 0 && job->reader.columns.complete)
         warning("%s has no documents.", job->reader.columns.file);
     return 0;
 }
@@ -47,7 +48,7 @@ int job_account_for_rows(const job_t *job, ctrf_error_t *error) {
     const reader_t *reader = &job->reader;
     const plan_t *plan = &reader->plan;
     note_left_out(&reader->tally, plan->classes);
-    if (reader->tally.rows == reader->tally.without_text)
+    if (reader->tally.rows == reader->tally.without_text + reader->tally.bad)
         return FAIL(error, "%s has no documents with text", reader->columns.file);
     size_t count = plan->classes ? 1 : ctrf_model_output_count(job->model);
     for (size_t i = 0; i < count; i++)
@@ -59,6 +60,8 @@ int job_account_for_rows(const job_t *job, ctrf_error_t *error) {
 }
 
 int job_close(job_t *job, int status, ctrf_error_t *error) {
+    if (job->reader.request.skips_bad_rows)
+        warn_of_bad_rows(&job->reader.tally);
     reader_close(&job->reader);
     ctrf_options_free(job->options);
     ctrf_model_free(job->model);

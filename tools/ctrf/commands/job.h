@@ -30,7 +30,7 @@ int load_model(const char *path, ctrf_model_t **model, ctrf_error_t *error);
 
 /* What a batch keeps of a document. Strings are offsets in the batch's, and end with NUL. */
 typedef struct {
-    size_t line, text, text_length, id, id_length, label, group, time;
+    size_t line, text, text_length, id, id_length, label, group, time, fault;
     field_kind_t id_kind;
     bool has_text;
 } entry_t;
@@ -58,6 +58,12 @@ int job_run(job_t *job, const stages_t *stages, ctrf_error_t *error);
 
 static inline slice_t batch_string(const batch_t *batch, size_t start) {
     return slice_of(batch->strings.bytes + start);
+}
+
+/* Why a document could not be read; empty if it could. */
+static inline slice_t batch_status(const batch_t *batch, size_t document) {
+    slice_t fault = batch_string(batch, batch->entries.items[document].fault);
+    return fault.length > 0 ? fault : slice_of(ctrf_result_message(batch->result, document));
 }
 
 /* The text between the two ends of `span` in a document. */

@@ -27,6 +27,10 @@ const option_t OPTION_TABLE[] = {
      "The response is a class, by default in the column 'label'."},
     {"unsupervised", NULL, FIT, FIELD(SWITCH, unsupervised), "Learn topics with no response."},
     {"log-response", NULL, FIT, KEY(SETTING, "log_response"), "Fit the logarithm of the rating."},
+    {"rating-order", "WORDS", READING & ~PREDICT, KEY(SETTING, "rating_order"),
+     "For ratings in words, those words from lowest to highest, as in \"poor,fair,good\"."},
+    {"weight", "NAME", FIT | EVAL, FIELD(VALUE, request.weight),
+     "A column that says how much each row counts."},
     {"feature", "NAME", PREPARING, FIELD(VALUES, request.features),
      "A column to use as a document feature: numbers, or else categories. May be repeated."},
     {"category", "NAME", PREPARING, FIELD(VALUES, request.categories),
@@ -79,8 +83,13 @@ const option_t OPTION_TABLE[] = {
      "The length of each list of words. The default is 10, or 20 in JSON."},
 
     {"input-format", "FORMAT", READING, FIELD(VALUE, file.format),
-     "csv, tsv, jsonl, conllu, ldac, or lines for one plain text a line. All but lines are found "
+     "csv, tsv, jsonl, json, conllu, ldac, or lines for one plain text a line. All but lines are "
+     "found "
      "from the content."},
+    {"records", "NAME", READING, FIELD(VALUE, file.list),
+     "The JSON member whose list holds the reviews, such as data.reviews."},
+    {"skip-bad-rows", NULL, READING & ~PREDICT, FIELD(SWITCH, request.skips_bad_rows),
+     "Leave out and count the rows that cannot be read."},
     {"delimiter", "CHAR", READING, FIELD(VALUE, file.delimiter),
      "What parts a table's cells, if not a comma, semicolon or tab."},
     {"no-header", NULL, READING, FIELD(SWITCH, file.no_header),

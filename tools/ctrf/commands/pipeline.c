@@ -9,6 +9,7 @@ enum {
     BATCH_DOCUMENTS = 256,
     BATCH_BYTES = 1 << 18,
     LARGE_SCALE = 4,
+    UNSEEN_LISTED_BYTES = 150,
     MOST_THREADS = 32 /* more would only wait for their turn to read */
 };
 
@@ -22,7 +23,8 @@ typedef struct {
 
     pthread_mutex_t writing;
     pthread_cond_t turn_passed;
-    size_t batches_written, unknown, refused;
+    size_t batches_written, unknown, refused, with_unseen;
+    buffer_t unseen; /* the first few names, each in quotes */
     int status;
     ctrf_error_t *error;
 } pipeline_t;
@@ -39,6 +41,8 @@ static int read_batch(reader_t *reader, size_t scale, batch_t *batch, ctrf_error
     const document_t *document = &reader->document;
     while (batch->entries.count < scale * BATCH_DOCUMENTS &&
            batch->strings.length < scale * BATCH_BYTES) {
+        if (batch->entries.count > 0 && source_is_idle(reader->records.source))
+            break;
         int found = reader_next(reader, batch->corpus, error);
         if (found <= 0)
             return found;
@@ -52,6 +56,7 @@ static int read_batch(reader_t *reader, size_t scale, batch_t *batch, ctrf_error
         entry.label = store(batch, document->label);
         entry.group = store(batch, document->group);
         entry.time = store(batch, document->time);
+        entry.fault = store(batch, slice_of(document->fault));
         LIST_PUSH(batch->entries, entry);
         for (size_t i = 0; i < document->responses.count; i++)
             LIST_PUSH(batch->responses, document->responses.items[i]);
@@ -67,10 +72,26 @@ static int work_on(const pipeline_t *pipeline, batch_t *batch, ctrf_error_t *err
     return stages->work ? stages->work(stages->user, batch, error) : 0;
 }
 
+static void count_unseen(pipeline_t *pipeline, const ctrf_result_t *result, size_t document) {
+    buffer_t *listed = &pipeline->unseen;
+    size_t count = ctrf_result_unseen_counts(result)[document];
+    pipeline->with_unseen += count > 0;
+    for (size_t i = 0; i < count && listed->length < UNSEEN_LISTED_BYTES; i++) {
+        char name[sizeof(excerpt_t) + 2];
+        snprintf(name, sizeof name, "'%s'",
+                 shown(ctrf_result_unseen_feature(result, document, i)).text);
+        if (!listed->bytes || !strstr(listed->bytes, name))
+            buffer_format(listed, "%s%s", listed->length ? ", " : "", name);
+    }
+}
+
 static int deliver(pipeline_t *pipeline, const batch_t *batch, ctrf_error_t *error) {
     const stages_t *stages = pipeline->stages;
     for (size_t i = 0; i < ctrf_result_size(batch->result); i++) {
+        if (batch_string(batch, batch->entries.items[i].fault).length > 0)
+            continue;
         if (ctrf_result_statuses(batch->result)[i] == CTRF_OK) {
+            count_unseen(pipeline, batch->result, i);
             pipeline->unknown += ctrf_result_known_words(batch->result)[i] == 0;
         } else if (pipeline->refused++ == 0) {
             warning("%s, line %zu: %s", pipeline->job->reader.columns.file,
@@ -157,5 +178,10 @@ int job_run(job_t *job, const stages_t *stages, ctrf_error_t *error) {
     if (!pipeline.status && pipeline.unknown > 0)
         note("No known word in %zu of %zu document%s: there the result is only the model's prior.",
              pipeline.unknown, job->reader.tally.rows, plural(job->reader.tally.rows));
+    if (!pipeline.status && pipeline.with_unseen > 0)
+        warning("%zu of %zu documents have feature values that the model never saw, such as %s; "
+                "those count for nothing.",
+                pipeline.with_unseen, job->reader.tally.rows, pipeline.unseen.bytes);
+    free(pipeline.unseen.bytes);
     return pipeline.status;
 }

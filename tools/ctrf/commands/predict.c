@@ -38,6 +38,13 @@ int run_predict(arguments_t *arguments, ctrf_error_t *error) {
     job_t job = {0};
     arguments->request.wants_id = true;
     const char **paths = arguments->operands.items;
+    arguments->request.answers_bad_rows = arguments->file.live = true;
     int failed = job_open(&job, arguments, paths[0], paths[1], error) || predict(&job, error);
-    return job_close(&job, failed, error);
+    tally_t tally = job.reader.tally;
+    if (job_close(&job, failed, error))
+        return -1;
+    if (tally.bad > 0)
+        return FAIL(error, "%s (%zu bad row%s in all, of %zu; see 'status' in the output)",
+                    tally.first_fault.message, tally.bad, plural(tally.bad), tally.rows);
+    return 0;
 }

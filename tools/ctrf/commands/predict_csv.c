@@ -1,9 +1,7 @@
 /* One function writes the header and the rows, so that their cells cannot fall out of step. */
 #include "commands/outputs.h"
 #include "commands/predict.h"
-#include "input/numbers.h"
-
-#include <csv.h>
+#include "output/csv.h"
 
 typedef struct {
     buffer_t *out;
@@ -14,36 +12,12 @@ typedef struct {
 
 static const size_t NO_TOPIC = SIZE_MAX;
 
-static bool would_run_as_formula(slice_t text) {
-    double number;
-    slice_t start = trimmed(text);
-    if (start.length == 0 || parse_real(text, &number))
-        return false;
-    return text.bytes[0] == '\t' || text.bytes[0] == '\r' ||
-           is_one_of((slice_t){start.bytes, 1}, "=|+|-|@");
-}
-
-static void add_text(buffer_t *out, slice_t text) {
-    buffer_t cell = {0};
-    buffer_text(&cell, would_run_as_formula(text) ? "'" : "");
-    buffer_add(&cell, text.bytes, text.length);
-    if (strcspn(cell.bytes, ",;\t\"\r\n ") < cell.length) {
-        size_t room = 2 * cell.length + 2;
-        char *end = buffer_room(out, room);
-        out->length += csv_write(end, room, cell.bytes, cell.length);
-    } else {
-        buffer_add(out, cell.bytes, cell.length);
-    }
-    buffer_char(out, ',');
-    free(cell.bytes);
-}
-
 static void add_name(const row_t *row, const char *name, const char *output, size_t topic) {
     buffer_t text = {0};
     buffer_format(&text, "%s%s%s", name, output ? "_" : "", output ? output : "");
     if (topic != NO_TOPIC)
         buffer_format(&text, "_%zu", topic);
-    add_text(row->out, slice_of(text.bytes));
+    put_cell(row->out, slice_of(text.bytes));
     free(text.bytes);
 }
 
@@ -77,7 +51,7 @@ static void add_prediction(const row_t *row) {
     const ctrf_model_t *model = row->job->model;
     if (ctrf_model_task(model) == CTRF_TASK_CLASSES) {
         const uint32_t *classes = row->batch ? ctrf_result_classes(row->batch->result) : NULL;
-        add_text(row->out, slice_of(classes ? ctrf_model_output_name(model, classes[row->document])
+        put_cell(row->out, slice_of(classes ? ctrf_model_output_name(model, classes[row->document])
                                             : "prediction"));
         add_by_output(row, "probability", ctrf_result_predictions, 1, 0, 0);
     } else {
@@ -113,13 +87,13 @@ static void add_row(const row_t *row) {
     const batch_t *batch = row->batch;
     if (row->job->reader.plan.id) {
         const entry_t *entry = batch ? &batch->entries.items[row->document] : NULL;
-        add_text(row->out, entry ? (slice_t){batch->strings.bytes + entry->id, entry->id_length}
+        put_cell(row->out, entry ? (slice_t){batch->strings.bytes + entry->id, entry->id_length}
                                  : slice_of("id"));
     }
     add_prediction(row);
     if (batch) {
         add_value(row, ctrf_result_known_words(batch->result)[row->document], EXACT_DIGITS);
-        add_text(row->out, slice_of(ctrf_result_message(batch->result, row->document)));
+        put_cell(row->out, batch_status(batch, row->document));
     } else {
         buffer_text(row->out, "known_words,status,");
     }

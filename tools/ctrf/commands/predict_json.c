@@ -134,22 +134,36 @@ static void put_feature_weights(buffer_t *out, const ctrf_model_t *model, const 
     buffer_char(out, '}');
 }
 
+static void put_unseen(buffer_t *out, const ctrf_result_t *result, size_t document) {
+    size_t count = ctrf_result_unseen_counts(result)[document];
+    if (count == 0)
+        return;
+    put_key(out, "unseen");
+    put_open(out, '[');
+    for (size_t i = 0; i < count; i++)
+        put_string(out, slice_of(ctrf_result_unseen_feature(result, document, i)));
+    buffer_char(out, ']');
+}
+
 static void put_document(batch_t *batch, const job_t *job, size_t document) {
     buffer_t *out = &batch->out;
     const ctrf_result_t *result = batch->result;
     const arguments_t *arguments = job->arguments;
     size_t topics = ctrf_model_topic_count(job->model);
     put_open(out, '{');
-    if (job->reader.plan.id)
+    const plan_t *plan = &job->reader.plan;
+    if (plan->id &&
+        (!plan->id_is_optional || batch->entries.items[document].id_kind != FIELD_ABSENT))
         put_id(out, batch, document);
     put_prediction(out, job, result, document);
     put_key(out, "topics");
     put_floats(out, ctrf_result_topics(result) + document * topics, topics, FLOAT_DIGITS);
     put_key(out, "known_words");
     put_count(out, ctrf_result_known_words(result)[document]);
-    if (ctrf_result_statuses(result)[document] != CTRF_OK) {
+    put_unseen(out, result, document);
+    if (batch_status(batch, document).length > 0) {
         put_key(out, "status");
-        put_string(out, slice_of(ctrf_result_message(result, document)));
+        put_string(out, batch_status(batch, document));
     }
     if (arguments->mentions)
         put_pieces(batch, job, document, &MENTIONS);

@@ -16,18 +16,13 @@ enum {
     LISTED_BYTES = 250
 };
 
-static const char TEXT_WORDS[] = "text|review|reviews|body|comment|comments|content|feedback";
-static const char RATING_WORDS[] = "rating|ratings|stars|star|score|overall|grade|note|bewertung";
-static const char LABEL_WORDS[] = "label|labels|class|category|sentiment|target";
-static const char ID_WORDS[] = "id|index|no|nr|row|unnamed:|count|votes|number|num";
-
 static column_t *add_column(columns_t *columns, slice_t name) {
     column_t *column = allocated(calloc(1, sizeof *column));
     char number[24];
     column->index = columns->list.count;
-    column->unnamed = columns->by_place && name.length == 0;
+    bool unnamed = columns->by_place && name.length == 0;
     snprintf(number, sizeof number, "%zu", column->index + 1);
-    column->name = allocated(column->unnamed ? strdup(number) : strndup(name.bytes, name.length));
+    column->name = allocated(unnamed ? strdup(number) : strndup(name.bytes, name.length));
     /* A header cell may be wrapped, but a model keeps one name to a line. */
     for (char *at = column->name; columns->by_place && (at = strpbrk(at, "\r\n"));)
         *at = ' ';
@@ -40,13 +35,17 @@ static column_t *column_of(columns_t *columns, const record_t *record, size_t fi
     if (columns->by_place)
         return field < columns->list.count ? columns->list.items[field] : NULL;
     const char *name = field_name(record, &record->fields.items[field]);
-    for (size_t i = 0; i < columns->list.count; i++)
-        if (strcmp(columns->list.items[i]->name, name) == 0)
-            return columns->list.items[i];
-    return columns->list.count < SURVEY_FIELDS ? add_column(columns, slice_of(name)) : NULL;
+    /* Most records have their fields in the same order, so the search starts at this one's place.
+     */
+    for (size_t i = 0, count = columns->list.count; i < count; i++)
+        if (strcmp(columns->list.items[(field + i) % count]->name, name) == 0)
+            return columns->list.items[(field + i) % count];
+    /* A huge inner object must leave room for the members after it. */
+    size_t most = strchr(name, '.') ? SURVEY_FIELDS : 2 * SURVEY_FIELDS;
+    return columns->list.count < most ? add_column(columns, slice_of(name)) : NULL;
 }
 
-static bool is_class(const ctrf_model_t *model, slice_t value) {
+bool is_class(const ctrf_model_t *model, slice_t value) {
     if (!model || ctrf_model_task(model) != CTRF_TASK_CLASSES)
         return false;
     for (size_t i = 0; i < ctrf_model_output_count(model); i++) {
@@ -57,6 +56,29 @@ static bool is_class(const ctrf_model_t *model, slice_t value) {
     return false;
 }
 
+/* Dates and prices have no words. In scripts without spaces, a few letters count as one. */
+static size_t count_words(slice_t value) {
+    enum { FIRST_UNSPACED_LEAD = 0xE3, THAI_LEAD = 0xE0, THAI_SECOND = 0xB8, LETTERS_A_WORD = 3 };
+    const unsigned char *bytes = (const unsigned char *)value.bytes;
+    size_t words = 0, unspaced = 0;
+    for (size_t i = 0; i < value.length && i < WORDS_COUNTED_IN; i++) {
+        words += (i == 0 || bytes[i - 1] <= ' ') && (bytes[i] | 0x20) >= 'a';
+        unspaced += (bytes[i] >= FIRST_UNSPACED_LEAD && bytes[i] < 0xEE) ||
+                    (i > 0 && bytes[i - 1] == THAI_LEAD && bytes[i] >= THAI_SECOND);
+    }
+    return (words ? words : 1) + unspaced / LETTERS_A_WORD;
+}
+
+static void remember(column_t *column, slice_t value) {
+    if (column->values.count > FEW_VALUES)
+        return;
+    excerpt_t start = excerpt(value.bytes, value.length);
+    for (size_t i = 0; i < column->values.count; i++)
+        if (strcmp(column->values.items[i], start.text) == 0)
+            return;
+    LIST_PUSH(column->values, allocated(strdup(start.text)));
+}
+
 static void observe(column_t *column, slice_t value, const ctrf_model_t *model) {
     rating_t rating;
     number_outcome_t outcome = parse_rating(value, false, &rating);
@@ -65,9 +87,9 @@ static void observe(column_t *column, slice_t value, const ctrf_model_t *model) 
     column->filled++;
     column->classes += is_class(model, value);
     if (outcome == NUMBER_UNREADABLE) {
-        column->words++;
-        for (size_t i = 1; i < value.length && i < WORDS_COUNTED_IN; i++)
-            column->words += value.bytes[i] == ' ' && value.bytes[i - 1] != ' ';
+        column->words += count_words(value);
+        column->worded += parse_worded_rating(value, false, &rating) == NUMBER_READ;
+        remember(column, value);
         return;
     }
     column->steps += column->numbers++ > 0 && rating.value == column->last_number + 1;
@@ -75,54 +97,91 @@ static void observe(column_t *column, slice_t value, const ctrf_model_t *model) 
     column->last_number = rating.value;
 }
 
+static void observe_record(columns_t *columns, const record_t *record, const ctrf_model_t *model) {
+    columns->rows++;
+    for (size_t i = 0; i < record->fields.count; i++) {
+        column_t *column = column_of(columns, record, i);
+        if (!column)
+            continue;
+        slice_t value = record_cell(record, i);
+        if (record->fields.items[i].kind != FIELD_NESTED)
+            observe(column, value, model);
+        else if (value.bytes[0] == '[')
+            column->lists++;
+        else
+            column->objects++;
+    }
+}
+
 static bool seen_enough(const columns_t *columns, size_t bytes) {
     return columns->rows >= SURVEY_ROWS ||
            bytes > (columns->rows < SURVEY_LEAST_ROWS ? SURVEY_MOST_BYTES : SURVEY_BYTES);
 }
 
-int columns_survey(columns_t *columns, records_t *records, const ctrf_model_t *model,
+int columns_survey(columns_t *columns, records_t *records, const ctrf_model_t *model, bool tolerant,
                    ctrf_error_t *error) {
     columns->file = source_name(records->source);
     columns->by_place = records->format == FORMAT_TABLE;
-    for (size_t i = 0; i < records->dialect.width; i++)
-        add_column(columns, record_cell(&records->header, i));
+    for (size_t i = 0; i < records->dialect.width; i++) {
+        column_t *column = add_column(columns, record_cell(&records->header, i));
+        slice_t alias = record_cell(&records->subheading, i);
+        column->alias = alias.length > 0 ? folded_name(alias) : NULL;
+    }
     record_t record = {0};
+    ctrf_error_t first_fault = {0};
     int found = 1;
-    while (!seen_enough(columns, source_offset(records->source)) &&
-           (found = records_next(records, &record, error)) > 0) {
-        columns->rows++;
-        for (size_t i = 0; i < record.fields.count; i++) {
-            column_t *column = column_of(columns, &record, i);
-            if (!column)
-                continue;
-            slice_t value = record_cell(&record, i);
-            if (record.fields.items[i].kind == FIELD_NESTED)
-                column->lists += value.bytes[0] == '[';
-            else
-                observe(column, value, model);
-        }
+    for (size_t seen = 0; !seen_enough(columns, source_offset(records->source)); seen++) {
+        columns->cut_short = seen > 0 && source_is_idle(records->source);
+        if (columns->cut_short)
+            break;
+        found = records_next(records, &record, error);
+        if (found == BAD_RECORD && columns->bad_rows++ == 0)
+            first_fault = *error;
+        if (found == 1)
+            observe_record(columns, &record, model);
+        else if (found != BAD_RECORD || !tolerant)
+            break;
     }
     record_free(&record);
     columns->complete = found == 0;
+    if (found == BAD_RECORD && !tolerant) {
+        advise_skipping(error);
+        return -1;
+    }
+    /* With no good row, the fault is the whole file's, such as its encoding. */
+    if (found >= 0 && columns->bad_rows > 0 && columns->rows == 0 && !columns->cut_short) {
+        *error = first_fault;
+        return -1;
+    }
     return found < 0 ? -1 : records_restart(records, error);
 }
 
 void columns_free(columns_t *columns) {
     for (size_t i = 0; i < columns->list.count; i++) {
-        free(columns->list.items[i]->name);
-        free(columns->list.items[i]->folded);
-        free(columns->list.items[i]);
+        column_t *column = columns->list.items[i];
+        for (size_t value = 0; value < column->values.count; value++)
+            free(column->values.items[value]);
+        free(column->values.items);
+        free(column->name);
+        free(column->folded);
+        free(column->alias);
+        free(column);
     }
     free(columns->list.items);
 }
 
-static size_t count_matches(const columns_t *columns, const char *name, bool folded,
+typedef enum { BY_NAME, BY_FOLDED_NAME, BY_ALIAS } match_t;
+
+static size_t count_matches(const columns_t *columns, const char *name, match_t match,
                             const column_t **first) {
     size_t count = 0;
     *first = NULL;
     for (size_t i = 0; i < columns->list.count; i++) {
         const column_t *column = columns->list.items[i];
-        if (strcmp(folded ? column->folded : column->name, name) == 0 && count++ == 0)
+        const char *own = match == BY_NAME    ? column->name
+                          : match == BY_ALIAS ? column->alias
+                                              : column->folded;
+        if (own && strcmp(own, name) == 0 && count++ == 0)
             *first = column;
     }
     return count;
@@ -130,10 +189,11 @@ static size_t count_matches(const columns_t *columns, const char *name, bool fol
 
 int columns_find(const columns_t *columns, const char *name, const column_t **found,
                  ctrf_error_t *error) {
-    size_t count = count_matches(columns, name, false, found);
+    size_t count = count_matches(columns, name, BY_NAME, found);
     if (count == 0) {
         char *folded = folded_name(slice_of(name));
-        count = count_matches(columns, folded, true, found);
+        count = count_matches(columns, folded, BY_FOLDED_NAME, found);
+        count = count ? count : count_matches(columns, folded, BY_ALIAS, found);
         free(folded);
     }
     if (count > 1 && columns->by_place)
@@ -151,7 +211,8 @@ int columns_require(columns_t *columns, const char *name, const char *option, bo
     if (!*found && columns->by_place && parse_count(slice_of(name), &number) && number >= 1 &&
         number <= columns->list.count)
         *found = columns->list.items[number - 1];
-    if (!*found && !columns->by_place && (columns->rows == 0 || (sparse && !columns->complete)))
+    if (!*found && !columns->by_place &&
+        (columns->rows == 0 || columns->cut_short || (sparse && !columns->complete)))
         *found = add_column(columns, slice_of(name));
     if (!*found)
         return FAIL_LISTING(columns, error, "there is no column '%s' for %s", shown(name).text,
@@ -159,89 +220,19 @@ int columns_require(columns_t *columns, const char *name, const char *option, bo
     return 0;
 }
 
-static bool name_has(const column_t *column, const char *words) {
-    for (slice_t rest = slice_of(column->folded); rest.length > 0;)
-        if (is_one_of(take_until(&rest, ' '), words))
-            return true;
-    return false;
+const column_t *columns_expect(columns_t *columns, const char *name) {
+    return add_column(columns, slice_of(name));
 }
 
-bool name_suggests_text(const column_t *column) {
-    return name_has(column, TEXT_WORDS) && !name_has(column, ID_WORDS);
+bool holds_few_words(const column_t *column) {
+    return 2 * (column->numbers + column->worded) < column->filled && column->values.count > 0 &&
+           column->values.count <= FEW_VALUES;
 }
 
-/* How many columns pass the test; `found` is the column if it is just one. */
-static size_t only(const columns_t *columns, bool (*test)(const column_t *),
-                   const column_t **found) {
-    size_t count = 0;
-    *found = NULL;
-    for (size_t i = 0; i < columns->list.count; i++)
-        if (test(columns->list.items[i]))
-            *found = count++ ? NULL : columns->list.items[i];
-    return count;
-}
-
-static bool is_numeric(const column_t *column) {
-    return 2 * column->numbers > column->filled;
-}
-
-static bool is_named_as_text(const column_t *column) {
-    return !is_numeric(column) && is_one_of(slice_of(column->folded), TEXT_WORDS);
-}
-
-/* The column that has most of the file's words, if it holds sentences. */
-const column_t *obvious_text(const columns_t *columns) {
-    const column_t *longest = NULL, *named;
-    size_t second = 0;
-    for (size_t i = 0; i < columns->list.count; i++) {
-        const column_t *column = columns->list.items[i];
-        if (!longest || column->words > longest->words) {
-            second = longest ? longest->words : 0;
-            longest = column;
-        } else if (column->words > second) {
-            second = column->words;
-        }
-    }
-    if (!longest)
-        return NULL;
-    bool prose = longest->words >= 3 * longest->filled || second == 0;
-    if (longest->words > 2 * second && prose)
-        return longest;
-    if (longest->words > second && name_suggests_text(longest))
-        return longest;
-    only(columns, is_named_as_text, &named);
-    return named;
-}
-
-static bool is_named_as_rating(const column_t *column) {
-    return is_numeric(column) && name_has(column, RATING_WORDS) && !name_has(column, ID_WORDS);
-}
-
-static bool could_be_rating(const column_t *column) {
-    bool counts_up = column->numbers > 1 && column->steps + 1 == column->numbers;
-    return is_numeric(column) && !counts_up && !column->large && !name_has(column, ID_WORDS);
-}
-
-const column_t *obvious_rating(const columns_t *columns, bool by_name_only) {
-    const column_t *found;
-    if (only(columns, is_named_as_rating, &found) == 0 && !by_name_only)
-        only(columns, could_be_rating, &found);
-    return found;
-}
-
-static bool holds_classes(const column_t *column) {
-    return 10 * column->classes > 9 * column->filled;
-}
-
-static bool is_named_as_label(const column_t *column) {
-    return is_one_of(slice_of(column->folded), LABEL_WORDS);
-}
-
-const column_t *obvious_label(const columns_t *columns) {
-    const column_t *found;
-    if (only(columns, holds_classes, &found) != 1)
-        only(columns, is_named_as_label, &found);
-    return found;
+void advise_skipping(ctrf_error_t *error) {
+    if (!strstr(error->message, " --"))
+        describe(error, "%s. --skip-bad-rows leaves such rows out, and counts them",
+                 error->message);
 }
 
 void columns_list(const columns_t *columns, ctrf_error_t *error) {

@@ -13,9 +13,13 @@ static const struct {
 } WORD_CLASSES[] = {
     {"adjective", "ADJ"}, {"noun", "NOUN|PROPN"}, {"adverb", "ADV"}, {"verb", "VERB|AUX"}};
 
-/* The relations that keep a word in its head's noun or verb phrase. */
-static const char PHRASE_RELATIONS[] = "det|det:predet|det:poss|amod|nummod|compound|compound:prt|"
-                                       "flat|flat:name|fixed|nmod:poss|aux|aux:pass|advmod";
+/* The relations that keep a word in its head's noun or verb phrase, with any subtype. */
+static const char PHRASE_RELATIONS[] = "det|amod|nummod|compound|flat|fixed|aux|advmod";
+
+static bool is_phrase_relation(slice_t relation) {
+    return is_one_of(relation, "nmod:poss") ||
+           is_one_of(take_until(&relation, ':'), PHRASE_RELATIONS);
+}
 
 /* A feature's value on one token. The values wait here until the number of tokens is known. */
 typedef struct {
@@ -30,6 +34,7 @@ typedef struct {
     LIST(mark_t) marks;
     LIST(size_t) phrase_heads; /* for each word of the sentence; its own place if it has none */
     bool has_newdoc;
+    bool comments_above; /* its own stood above its "newdoc", so the next one's will too */
 } document_t;
 
 static void mark(document_t *document, size_t token, int32_t kind, slice_t name, float value) {
@@ -80,7 +85,7 @@ static int read_word(document_t *document, slice_t line, ctrf_error_t *error) {
         mark(document, token, CTRF_FEATURE_LINK, slice_of("conjunction"), 1);
     }
     bool in_phrase =
-        is_one_of(cells[DEPREL], PHRASE_RELATIONS) && parse_count(cells[HEAD], &head) && head > 0;
+        is_phrase_relation(cells[DEPREL]) && parse_count(cells[HEAD], &head) && head > 0;
     LIST_PUSH(document->phrase_heads, in_phrase ? head - 1 : place);
     return read_own_features(document, token, trimmed(cells[MISC]), error);
 }
@@ -108,6 +113,7 @@ static bool read_comment(document_t *document, slice_t comment) {
         if (document->has_newdoc || tokens_count(&record->tokens) > 0)
             return false;
         document->has_newdoc = true;
+        document->comments_above = record->fields.count > 0;
     }
     slice_t name = trimmed(take_until(&comment, '='));
     if (comment.length > 0 && !is_one_of(name, "text|sent_id|newpar id") &&
@@ -116,13 +122,19 @@ static bool read_comment(document_t *document, slice_t comment) {
     return true;
 }
 
+/* The comments just above a "newdoc" are that document's. So the source's mark stays before a run
+ * of comments until a later line shows whose they are. */
 static int read_lines(source_t *source, document_t *document, ctrf_error_t *error) {
     record_t *record = document->record;
-    size_t start = source_offset(source);
+    size_t start = source_offset(source), own_fields = 0;
+    bool undecided = false;
     record->line = 0;
     for (;;) {
+        if (!undecided) {
+            source_mark(source);
+            own_fields = record->fields.count;
+        }
         slice_t line;
-        source_mark(source);
         int found = source_line(source, &line, error);
         if (found <= 0)
             return found;
@@ -130,6 +142,7 @@ static int read_lines(source_t *source, document_t *document, ctrf_error_t *erro
             end_sentence(document);
             if (!document->has_newdoc && tokens_count(&record->tokens) > 0)
                 return 0;
+            undecided &= document->comments_above;
             continue;
         }
         if (record->line == 0)
@@ -138,11 +151,17 @@ static int read_lines(source_t *source, document_t *document, ctrf_error_t *erro
             return FAIL_AT(source, record->line, error,
                            "the document is longer than the limit of %zu MB",
                            MAX_RECORD_BYTES >> 20);
+        bool had_newdoc = document->has_newdoc;
         if (!take_prefix(&line, "#")) {
+            undecided = false;
             if (read_word(document, line, error))
                 return FAIL_HERE(source, error, "%s", error->message);
-        } else if (!read_comment(document, line)) {
+        } else if (read_comment(document, line)) {
+            undecided =
+                tokens_count(&record->tokens) > 0 || (had_newdoc && document->comments_above);
+        } else {
             source_return(source);
+            record->fields.count = own_fields;
             return 0;
         }
     }

@@ -1,4 +1,4 @@
-/* One line of JSON Lines as a record. */
+/* One JSON object, such as a line of JSON Lines, as a record. */
 #ifndef CTRF_COMMAND_JSON_LINES_H
 #define CTRF_COMMAND_JSON_LINES_H
 

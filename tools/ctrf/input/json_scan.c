@@ -5,8 +5,7 @@
 
 int json_expected(const char *what, slice_t rest, ctrf_error_t *error) {
     if (rest.length == 0)
-        return FAIL(error, "the line ends where JSON needs %s; each object must be on one line",
-                    what);
+        return FAIL(error, "the line ends where JSON needs %s", what);
     return FAIL(error, "JSON needs %s before '%s'", what, excerpt(rest.bytes, rest.length).text);
 }
 
@@ -98,23 +97,34 @@ int json_take_name(slice_t *rest, buffer_t *out, ctrf_error_t *error) {
     return json_take_symbol(rest, ':') ? 0 : json_expected("a colon", *rest, error);
 }
 
-int json_skip_nested(slice_t *rest, ctrf_error_t *error) {
+/* The quote that closes a string, of which `at` is the first byte. */
+static const char *closing_quote(const char *at, const char *end) {
+    for (const char *quote = at; (quote = memchr(quote, '"', (size_t)(end - quote))); quote++) {
+        const char *escapes = quote;
+        while (escapes > at && escapes[-1] == '\\')
+            escapes--;
+        if ((quote - escapes) % 2 == 0)
+            return quote;
+    }
+    return NULL;
+}
+
+bool json_skip_enclosed(slice_t *rest) {
     size_t depth = 0;
-    bool quoted = false;
-    for (size_t i = 0; i < rest->length; i++) {
-        char byte = rest->bytes[i];
-        if (byte == '"') {
-            quoted = !quoted;
-        } else if (byte < '[') {
-            continue;
-        } else if (quoted) {
-            i += byte == '\\';
-        } else if (byte == '[' || byte == '{') {
+    for (const char *at = rest->bytes, *end = at + rest->length; at < end; at++) {
+        if (*at == '"') {
+            at = closing_quote(at + 1, end);
+            if (!at)
+                return false;
+        } else if (*at == '[' || *at == '{') {
             depth++;
-        } else if ((byte == ']' || byte == '}') && --depth == 0) {
-            skip_bytes(rest, i + 1);
-            return 0;
+        } else if (*at == ']' || *at == '}') {
+            depth--;
+        }
+        if (depth == 0) {
+            skip_bytes(rest, (size_t)(at + 1 - rest->bytes));
+            return true;
         }
     }
-    return json_expected("a closing bracket", slice_of(""), error);
+    return false;
 }

@@ -1,8 +1,7 @@
-/* The pieces of JSON that reviews are made of, taken from the start of `rest`.
+/* The pieces of JSON, taken from the start of `rest`.
  *
- * Jansson takes as long over a review as inference does, and several times as long over its tokens.
- * It also refuses long ids and two things that Python writes: NaN, and half of a surrogate pair. So
- * these are read here, and other lists and objects are left to it. */
+ * A parser that builds a tree takes as long over a review as inference does. It would also refuse
+ * long ids, and two things that Python writes: NaN, and half of a surrogate pair. */
 #ifndef CTRF_COMMAND_JSON_SCAN_H
 #define CTRF_COMMAND_JSON_SCAN_H
 
@@ -33,7 +32,8 @@ int json_take_name(slice_t *rest, buffer_t *out, ctrf_error_t *error);
 
 bool json_take_number(slice_t *rest);
 
-/* Takes a list or object up to the bracket that closes it, and checks nothing else. */
-int json_skip_nested(slice_t *rest, ctrf_error_t *error);
+/* Takes a string, list or object up to the mark that closes it, and checks nothing else. Returns
+ * false, and takes nothing, if that is not in `rest`. */
+bool json_skip_enclosed(slice_t *rest);
 
 #endif

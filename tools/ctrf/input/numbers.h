@@ -19,6 +19,13 @@ typedef struct {
 /* Reads 4, 4.0, 4,5, 4/5, 80%, "4 stars", "4.0 out of 5 stars" or a row of star signs. */
 number_outcome_t parse_rating(slice_t text, bool decimal_comma, rating_t *rating);
 
+/* The same, or else one number among a few words of any language, as in "4 bintang" or "Good (4)".
+ * Only for a column that is known to hold ratings, since "Room 4" is no number elsewhere. */
+number_outcome_t parse_worded_rating(slice_t text, bool decimal_comma, rating_t *rating);
+
+/* Whether a cell is some program's way to write that it has no value, such as R's NA. */
+bool is_null_mark(slice_t text);
+
 /* Reads a finite number with a decimal point, and nothing else. */
 bool parse_real(slice_t text, double *value);
 

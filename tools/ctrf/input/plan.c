@@ -1,5 +1,7 @@
 #include "input/plan.h"
 
+#include "input/candidates.h"
+#include "input/foreign.h"
 #include "input/numbers.h"
 
 #include <strings.h>
@@ -67,9 +69,38 @@ static bool header_looks_like_data(const planner_t *planner, const column_t *tex
     return words > longest_name && text->name[length - 1] != '?';
 }
 
+static int fail_between(const planner_t *planner, const candidates_t *candidates, const char *part,
+                        const char *advice) {
+    buffer_t names = {0};
+    add_candidates(&names, candidates, NULL);
+    describe(planner->error, "%s: %zu columns could be the %s: %s; choose with %s",
+             planner->columns->file, candidates->count, part, names.bytes, advice);
+    free(names.bytes);
+    return -1;
+}
+
+/* As in {"text": ["Good", "Bad"], "rating": [5, 1]}, which would pass for one review's tokens. */
+static bool is_one_object_of_columns(const columns_t *columns) {
+    const column_t *first = columns->list.count > 1 ? columns->list.items[0] : NULL;
+    bool found = first && columns->complete && columns->rows == 1;
+    for (size_t i = 0; found && i < columns->list.count; i++) {
+        const column_t *column = columns->list.items[i];
+        found = strcmp(column->folded, "tokens") != 0 &&
+                (column->lists || column->objects || strchr(column->name, '.'));
+    }
+    return found && first->lists + first->objects > 0;
+}
+
+static bool has_lists(const columns_t *columns) {
+    for (size_t i = 0; i < columns->list.count; i++)
+        if (columns->list.items[i]->lists)
+            return true;
+    return false;
+}
+
 static int choose_default_text(planner_t *planner, const char *fitted_name) {
     const char *names[] = {fitted_name, "text", "tokens"};
-    const columns_t *columns = planner->columns;
+    columns_t *columns = planner->columns;
     const column_t *column = NULL;
     for (size_t i = 0; !column && i < COUNT_OF(names); i++) {
         if (columns_find(columns, names[i], &column, planner->error))
@@ -77,14 +108,22 @@ static int choose_default_text(planner_t *planner, const char *fitted_name) {
         if (column && strcmp(names[i], "tokens") == 0 && !column->lists)
             column = NULL;
     }
+    if (!(column && column->filled) && is_one_object_of_columns(columns))
+        return refuse_json_columns(columns->file, planner->error);
     if (!column && columns->list.count == 0 && columns->rows == 0)
-        return 0;
+        column = columns_expect(columns, fitted_name);
     if (!column) {
-        column = obvious_text(columns);
+        candidates_t candidates = text_candidates(columns);
+        if (candidates.count > 1 && !header_looks_like_data(planner, candidates.columns[0]))
+            return fail_between(planner, &candidates, "text",
+                                "--text NAME, or repeat it to join several");
+        column = candidates.columns[0];
         if (!column)
             return FAIL_LISTING(
                 columns, planner->error, "no column is plainly the text; choose with --text NAME%s",
-                columns->list.count == 1 ? ", or give --input-format lines for plain text" : "");
+                columns->list.count == 1 ? ", or give --input-format lines for plain text"
+                : has_lists(columns)     ? ", or name a list of reviews with --records NAME"
+                                         : "");
         if (header_looks_like_data(planner, column))
             return FAIL_LISTING(columns, planner->error,
                                 "line %zu looks like data, not a header; give --no-header (or "
@@ -95,16 +134,24 @@ static int choose_default_text(planner_t *planner, const char *fitted_name) {
     return 0;
 }
 
+/* The first few objects on a live pipe need not have every member. */
+static bool may_come_later(const columns_t *columns) {
+    return columns->cut_short && !columns->by_place;
+}
+
 /* A model of several text columns would do worse on fewer, so it needs them all. */
 static int choose_fitted_texts(planner_t *planner, const names_t *fitted) {
     const column_t *column;
     if (columns_find(planner->columns, "tokens", &column, planner->error))
         return -1;
-    if (fitted->count < 2 || (column && column->lists) || planner->columns->list.count == 0)
+    if (fitted->count < 2 || (column && column->lists) ||
+        (planner->columns->list.count == 0 && !planner->columns->cut_short))
         return choose_default_text(planner, fitted->count == 1 ? fitted->items[0] : "text");
     for (size_t i = 0; i < fitted->count; i++) {
         if (columns_find(planner->columns, fitted->items[i], &column, planner->error))
             return -1;
+        if (!column && may_come_later(planner->columns))
+            column = columns_expect(planner->columns, fitted->items[i]);
         if (!column)
             return FAIL_LISTING(planner->columns, planner->error,
                                 "the model reads its text from %zu columns, and '%s' is not here; "
@@ -136,18 +183,35 @@ static int choose_texts(planner_t *planner) {
     return status;
 }
 
+/* In an export of places, "rating" is often the place's mean. */
+static void warn_of_rivals(const column_t *chosen, const candidates_t *candidates) {
+    buffer_t names = {0};
+    add_candidates(&names, candidates, chosen);
+    if (names.length > 0)
+        warning("the ratings are read from '%s', but could also be in %s; --response NAME chooses.",
+                shown(chosen->name).text, names.bytes);
+    free(names.bytes);
+}
+
 static int choose_default_response(planner_t *planner, const char *name) {
     plan_t *plan = planner->plan;
     const column_t *column;
     bool required = planner->request->response_use == RESPONSES_REQUIRED;
     if (columns_find(planner->columns, name, &column, planner->error))
         return -1;
+    candidates_t candidates = plan->classes
+                                  ? label_candidates(planner->columns)
+                                  : rating_candidates(planner->columns, column || !required);
+    if (column && !plan->classes && !planner->request->model)
+        warn_of_rivals(column, &candidates);
+    if (!column && required && candidates.count > 1)
+        return fail_between(planner, &candidates, plan->classes ? "label" : "rating",
+                            "--response NAME");
     if (!column)
-        column = plan->classes ? obvious_label(planner->columns)
-                               : obvious_rating(planner->columns, !required);
+        column = sole_candidate(candidates);
     /* With nothing to fit, whatever the file has is passed on. */
     if (!column && !required && !planner->request->model && !plan->classes) {
-        column = obvious_label(planner->columns);
+        column = sole_candidate(label_candidates(planner->columns));
         plan->classes = column != NULL;
     }
     if (column && !has_part(&plan->texts, column))
@@ -229,8 +293,15 @@ static int match_fitted_feature(planner_t *planner, const char *feature) {
         if (status || column)
             return status;
     }
-    if (planner->plan->own_tokens || planner->columns->list.count == 0)
+    if (planner->plan->own_tokens)
         return 0; /* such documents bring their features with them */
+    if (may_come_later(planner->columns) ||
+        (planner->columns->rows == 0 && !planner->columns->by_place)) {
+        char *name = allocated(strndup(feature, (size_t)((equals ? equals : end) - feature)));
+        add_part(parts, columns_expect(planner->columns, name), slice_of(name), equals != NULL);
+        free(name);
+        return 0;
+    }
     return FAIL_LISTING(planner->columns, planner->error,
                         "the model needs the column '%s'; it may be blank where it is not known",
                         excerpt(feature, (size_t)((equals ? equals : end) - feature)).text);
@@ -275,7 +346,12 @@ int plan_make(plan_t *plan, const request_t *request, const records_t *records, 
             return -1;
     if (request->id)
         return columns_require(columns, request->id, "--id", false, &plan->id, error);
-    return request->wants_id ? columns_find(columns, "id", &plan->id, error) : 0;
+    if (request->wants_id && columns_find(columns, "id", &plan->id, error))
+        return -1;
+    plan->id_is_optional = request->wants_id && !plan->id && may_come_later(columns);
+    if (plan->id_is_optional)
+        plan->id = columns_expect(columns, "id");
+    return 0;
 }
 
 static void free_parts(parts_t *parts) {

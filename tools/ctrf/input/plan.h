@@ -13,7 +13,9 @@ typedef enum {
 typedef struct {
     names_t texts, responses, features, categories;
     const char *id, *group, *time, *weight;
+    const char *rating_order, *missing_values; /* lists of words, or NULL */
     bool classes, wants_id;
+    bool skips_bad_rows, answers_bad_rows; /* else a bad row is an error */
     response_use_t response_use;
     const ctrf_model_t *model; /* or NULL */
 } request_t;
@@ -24,6 +26,8 @@ typedef struct {
     bool categorical;       /* for a feature */
     double scale;           /* the 5 of "4/5", once one has been read */
     size_t values;          /* those read */
+    slice_t category;       /* a feature's value in the current row: this, or the next */
+    float number;
 } part_t;
 
 typedef LIST(part_t) parts_t;
@@ -33,7 +37,8 @@ typedef struct {
     const column_t *id, *group, *time;
     part_t weight;
     bool classes;
-    bool own_tokens; /* in the one text column, or in the records if there is none */
+    bool id_is_optional; /* no record has had one so far */
+    bool own_tokens;     /* in the one text column, or in the records if there is none */
 } plan_t;
 
 /* `plan` starts as zeros, and is freed even after a failure. */

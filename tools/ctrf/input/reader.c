@@ -3,7 +3,6 @@
 #include "input/json_tokens.h"
 #include "input/numbers.h"
 
-#include <ctype.h>
 #include <float.h>
 #include <math.h>
 
@@ -16,21 +15,39 @@ static const char *labels_name(const request_t *request) {
     return task == CTRF_TASK_REGRESSION ? ctrf_model_output_name(request->model, 0) : "rating";
 }
 
+static void list_expected(const request_t *request, buffer_t *storage, expected_t *expected) {
+    model_text_columns(request->model, storage, &expected->texts);
+    LIST_PUSH(expected->texts, "text");
+    for (size_t i = 0; i < request->texts.count; i++)
+        LIST_PUSH(expected->texts, request->texts.items[i]);
+    for (size_t i = 0; i < expected->texts.count; i++)
+        LIST_PUSH(expected->all, expected->texts.items[i]);
+    LIST_PUSH(expected->texts, "tokens");
+    LIST_PUSH(expected->all, "rating");
+    LIST_PUSH(expected->all, "label");
+    for (size_t i = 0; i < request->responses.count; i++)
+        LIST_PUSH(expected->all, request->responses.items[i]);
+}
+
 int reader_open(reader_t *reader, const file_options_t *file, const request_t *request,
                 ctrf_error_t *error) {
-    reader->response_use = request->response_use;
-    reader->decimal_comma = file->decimal_comma;
+    reader->request = *request;
+    if (!request->rating_order)
+        reader->request.rating_order = ctrf_model_option(request->model, "rating_order");
+    if (!request->missing_values)
+        reader->request.missing_values = ctrf_model_option(request->model, "missing_values");
+    reader->cells =
+        (row_cells_t){&reader->columns, &reader->record, &reader->request, file->decimal_comma};
     buffer_t storage = {0};
-    names_t expected = {0};
-    model_text_columns(request->model, &storage, &expected);
-    for (size_t i = 0; i < request->texts.count; i++)
-        LIST_PUSH(expected, request->texts.items[i]);
-    for (size_t i = 0; i < request->responses.count; i++)
-        LIST_PUSH(expected, request->responses.items[i]);
+    expected_t expected = {0};
+    list_expected(request, &storage, &expected);
     int status = records_open(&reader->records, file, &expected, labels_name(request), error);
     free(storage.bytes);
-    free(expected.items);
-    if (status || columns_survey(&reader->columns, &reader->records, request->model, error))
+    free(expected.texts.items);
+    free(expected.all.items);
+    bool tolerant = request->skips_bad_rows || request->answers_bad_rows;
+    if (status ||
+        columns_survey(&reader->columns, &reader->records, request->model, tolerant, error))
         return -1;
     records_release(&reader->records);
     return plan_make(&reader->plan, request, &reader->records, &reader->columns, error);
@@ -45,75 +62,6 @@ void reader_close(reader_t *reader) {
     free(reader->parts.bytes);
     free(reader->part_offsets.items);
     free(reader->name.bytes);
-}
-
-/* The value of a column in the current row. `column` and `kind` may be NULL. */
-static int read_value(const reader_t *reader, const column_t *column, slice_t *value,
-                      field_kind_t *kind, ctrf_error_t *error) {
-    const field_t *field = NULL;
-    if (column && column_field(&reader->columns, column, &reader->record, &field, error))
-        return -1;
-    if (column && field && field->kind == FIELD_NESTED)
-        return FAIL(error, "'%s' holds a list or an object, not one value",
-                    shown(column->name).text);
-    *value = field_value(&reader->record, field);
-    if (kind)
-        *kind = field ? field->kind : FIELD_ABSENT;
-    return 0;
-}
-
-/* A value that the library will take as a name. */
-static int read_name(const reader_t *reader, const column_t *column, slice_t *value,
-                     ctrf_error_t *error) {
-    if (read_value(reader, column, value, NULL, error))
-        return -1;
-    *value = trimmed(*value);
-    if (column && memchr(value->bytes, '\0', value->length))
-        return FAIL(error, "'%s' holds a NUL byte", shown(column->name).text);
-    return 0;
-}
-
-/* A label or a category. "None" and "-" are no gaps, since they name real categories. */
-static int read_category(const reader_t *reader, const column_t *column, slice_t *value,
-                         ctrf_error_t *error) {
-    static const char *const gaps[] = {"NA", "N/A", "NaN", "nan", "null", "NULL", "<NA>"};
-    if (read_name(reader, column, value, error))
-        return -1;
-    for (size_t i = 0; i < COUNT_OF(gaps); i++)
-        if (value->length == strlen(gaps[i]) && !memcmp(value->bytes, gaps[i], value->length))
-            value->length = 0;
-    return 0;
-}
-
-static int read_number(reader_t *reader, part_t *part, const char *advice, double *number,
-                       ctrf_error_t *error) {
-    slice_t text;
-    field_kind_t kind;
-    if (read_value(reader, part->column, &text, &kind, error))
-        return -1;
-    rating_t rating;
-    *number = NAN;
-    number_outcome_t outcome =
-        parse_rating(text, reader->decimal_comma && kind != FIELD_LITERAL, &rating);
-    if (outcome == NUMBER_MISSING)
-        return 0;
-    bool rescaled = rating.scale != 0 && part->scale != 0 && rating.scale != part->scale;
-    if (outcome == NUMBER_READ && !rescaled) {
-        part->scale = rating.scale != 0 ? rating.scale : part->scale;
-        part->values++;
-        *number = rating.value;
-        return 0;
-    }
-    describe(error, "'%s' in column '%s'", excerpt(text.bytes, text.length).text,
-             shown(part->column->name).text);
-    if (outcome == NUMBER_READ)
-        return FAIL(error, "%s is out of %g, but earlier rows are out of %g", error->message,
-                    rating.scale, part->scale);
-    if (outcome == NUMBER_AMBIGUOUS)
-        return FAIL(error, "%s may have decimals or thousands; write thousands with no mark%s",
-                    error->message,
-                    reader->decimal_comma ? "" : ", or give --decimal-comma for decimals");
-    return FAIL(error, "%s is not %s", error->message, advice);
 }
 
 static int read_tokens(reader_t *reader, ctrf_error_t *error) {
@@ -138,7 +86,7 @@ static int read_text(reader_t *reader, ctrf_error_t *error) {
     document->has_text = false;
     for (size_t i = 0; i < texts->count; i++) {
         slice_t text;
-        if (read_value(reader, texts->items[i].column, &text, NULL, error))
+        if (read_text_value(&reader->cells, texts->items[i].column, &text, error))
             return -1;
         document->has_text |= trimmed(text).length > 0;
         buffer_add(&reader->parts, text.bytes, text.length);
@@ -147,23 +95,18 @@ static int read_text(reader_t *reader, ctrf_error_t *error) {
     return 0;
 }
 
-/* A class keeps the user's letter case, but 4.0 is the class 4. */
-static int read_label(reader_t *reader, slice_t *label, ctrf_error_t *error) {
-    if (read_category(reader, reader->plan.responses.items[0].column, label, error))
-        return -1;
-    label->length = ctrf_category_spell(label->bytes, label->length, NULL);
-    return 0;
-}
-
 static int read_weight(reader_t *reader, ctrf_error_t *error) {
     part_t *part = &reader->plan.weight;
     double *weight = &reader->document.weight;
     *weight = 1;
-    if (part->column && read_number(reader, part, "a weight", weight, error))
+    if (!part->column)
+        return 0;
+    if (read_number(&reader->cells, part, "a weight", weight, error))
         return -1;
-    if (!(*weight >= 0))
+    if (!(*weight >= 0) && reader->document.has_text)
         return FAIL(error, "the weight in '%s' is %s; every row needs one, of 0 or more",
                     shown(part->column->name).text, isnan(*weight) ? "missing" : "negative");
+    *weight = *weight >= 0 ? *weight : 0;
     return 0;
 }
 
@@ -172,14 +115,13 @@ static int read_responses(reader_t *reader, bool *any, ctrf_error_t *error) {
     document_t *document = &reader->document;
     document->responses.count = 0;
     document->label = slice_of("");
-    if (plan->classes && plan->responses.count > 0 && read_label(reader, &document->label, error))
+    if (plan->classes && plan->responses.count > 0 &&
+        read_label(&reader->cells, &plan->responses.items[0], &document->label, error))
         return -1;
     *any = document->label.length > 0;
     for (size_t i = 0; !plan->classes && i < plan->responses.count; i++) {
         double value;
-        if (read_number(reader, &plan->responses.items[i],
-                        "a rating such as 4, 4.5 or 4/5 (for labels, fit with --classes)", &value,
-                        error))
+        if (read_rating(&reader->cells, &plan->responses.items[i], &value, error))
             return -1;
         if (reader->needs_positive && value <= 0)
             return FAIL(error, "'%s' is %g, but --log-response needs ratings above 0",
@@ -190,85 +132,153 @@ static int read_responses(reader_t *reader, bool *any, ctrf_error_t *error) {
     return 0;
 }
 
-static int add_feature(reader_t *reader, part_t *part, ctrf_corpus_t *corpus, ctrf_error_t *error) {
-    size_t index = ctrf_corpus_size(corpus) - 1;
+static int read_feature(reader_t *reader, part_t *part, ctrf_error_t *error) {
     if (part->categorical) {
-        slice_t value;
-        if (read_category(reader, part->column, &value, error))
-            return -1;
-        part->values += value.length > 0;
-        return checked(ctrf_corpus_set_categories(corpus, part->name, index, value.bytes,
-                                                  (size_t[]){0, value.length}, 1, error));
+        int status = read_category(&reader->cells, part, &part->category, error);
+        part->values += !status && part->category.length > 0;
+        return status;
     }
     double number;
-    if (read_number(reader, part, "a number (for categories, fit with --category)", &number, error))
+    if (read_number(&reader->cells, part, "a number (for categories, fit with --category)", &number,
+                    error))
         return -1;
     if (fabs(number) > FLT_MAX)
         return FAIL(error, "'%s' is %g, past the limit of %.1e for a feature",
                     shown(part->name).text, number, FLT_MAX);
-    return checked(
-        ctrf_corpus_set_numbers(corpus, part->name, index, &(float){(float)number}, 1, error));
+    part->number = (float)number;
+    return 0;
 }
 
-static int add_document(reader_t *reader, ctrf_corpus_t *corpus, ctrf_error_t *error) {
+/* All that can be wrong with a row's cells is found here, before the corpus changes. */
+static int read_row(reader_t *reader, bool *has_response, ctrf_error_t *error) {
     plan_t *plan = &reader->plan;
     document_t *document = &reader->document;
-    size_t index = ctrf_corpus_size(corpus);
-    if (plan->own_tokens
-            ? tokens_to_corpus(&reader->record.tokens, corpus, error)
-            : ctrf_corpus_add_joined_texts(corpus, reader->parts.bytes, reader->part_offsets.items,
-                                           1, plan->texts.count, error))
+    const row_cells_t *cells = &reader->cells;
+    if (read_text(reader, error) || read_responses(reader, has_response, error) ||
+        read_value(cells, plan->id, &document->id, &document->id_kind, error) ||
+        read_name(cells, plan->group, &document->group, error) ||
+        read_name(cells, plan->time, &document->time, error) || read_weight(reader, error))
         return -1;
-    document->text.bytes = ctrf_corpus_text(corpus, index, &document->text.length);
+    if (is_null_mark(document->time))
+        document->time.length = 0;
     for (size_t i = 0; i < plan->features.count; i++)
-        if (add_feature(reader, &plan->features.items[i], corpus, error))
+        if (read_feature(reader, &plan->features.items[i], error))
             return -1;
-    for (size_t i = 0; i < document->responses.count; i++)
-        if (plan->responses.items[i].column &&
-            ctrf_corpus_set_responses(corpus, plan->responses.items[i].name, index,
-                                      &document->responses.items[i], 1, error))
-            return -1;
-    if (document->label.length == 0)
-        return 0;
-    buffer_clear(&reader->name);
-    buffer_add(&reader->name, document->label.bytes, document->label.length);
-    return checked(ctrf_corpus_set_label(corpus, index, reader->name.bytes, error));
+    return 0;
 }
 
-/* Returns 1 if the row was added, and 0 if it was left out. */
-static int use_row(reader_t *reader, ctrf_corpus_t *corpus, ctrf_error_t *error) {
-    document_t *document = &reader->document;
-    bool has_response;
-    document->line = reader->record.line;
-    if (read_text(reader, error) || read_responses(reader, &has_response, error) ||
-        read_value(reader, reader->plan.id, &document->id, &document->id_kind, error) ||
-        read_name(reader, reader->plan.group, &document->group, error) ||
-        read_name(reader, reader->plan.time, &document->time, error) || read_weight(reader, error))
-        return -1;
-    bool lacks_response = reader->response_use == RESPONSES_REQUIRED && !has_response;
-    reader->tally.rows++;
-    reader->tally.without_text += !document->has_text;
-    reader->tally.without_response += document->has_text && lacks_response;
-    if (reader->skips_unusable && (!document->has_text || lacks_response))
-        return 0;
-    if (add_document(reader, corpus, error) == 0)
+static ctrf_status_t add_columns(reader_t *reader, ctrf_corpus_t *corpus, size_t index,
+                                 ctrf_error_t *error) {
+    const plan_t *plan = &reader->plan;
+    const document_t *document = &reader->document;
+    ctrf_status_t status = CTRF_OK;
+    for (size_t i = 0; !status && i < plan->features.count; i++) {
+        const part_t *part = &plan->features.items[i];
+        status = part->categorical
+                     ? ctrf_corpus_set_categories(corpus, part->name, index, part->category.bytes,
+                                                  (size_t[]){0, part->category.length}, 1, error)
+                     : ctrf_corpus_set_numbers(corpus, part->name, index, &part->number, 1, error);
+    }
+    for (size_t i = 0; !status && i < document->responses.count; i++)
+        if (plan->responses.items[i].column)
+            status = ctrf_corpus_set_responses(corpus, plan->responses.items[i].name, index,
+                                               &document->responses.items[i], 1, error);
+    if (!status && plan->weight.column)
+        status = ctrf_corpus_set_weights(corpus, index, &document->weight, 1, error);
+    if (status || document->label.length == 0)
+        return status;
+    buffer_clear(&reader->name);
+    buffer_add(&reader->name, document->label.bytes, document->label.length);
+    return ctrf_corpus_set_label(corpus, index, reader->name.bytes, error);
+}
+
+/* Returns 1, BAD_RECORD if the document is too long to add, or -1. */
+static int add_document(reader_t *reader, ctrf_corpus_t *corpus, ctrf_error_t *error) {
+    const plan_t *plan = &reader->plan;
+    size_t index = ctrf_corpus_size(corpus), unused;
+    bool failed = plan->own_tokens ? tokens_to_corpus(&reader->record.tokens, corpus, error)
+                                   : ctrf_corpus_add_joined_texts(corpus, reader->parts.bytes,
+                                                                  reader->part_offsets.items, 1,
+                                                                  plan->texts.count, error);
+    if (!failed && !add_columns(reader, corpus, index, error)) {
+        reader->document.text.bytes =
+            ctrf_corpus_text(corpus, index, &reader->document.text.length);
         return 1;
-    size_t unused;
+    }
+    bool too_long = ctrf_corpus_size(corpus) == index && error->status == CTRF_ERROR_LIMIT;
     take_document_number(error, &unused);
-    return -1;
+    return too_long ? BAD_RECORD : -1;
+}
+
+/* Returns 1 if the row was added, 0 if it was left out, BAD_RECORD or -1. */
+static int use_row(reader_t *reader, ctrf_corpus_t *corpus, ctrf_error_t *error) {
+    const document_t *document = &reader->document;
+    bool has_response;
+    int status = read_row(reader, &has_response, error) ? BAD_RECORD
+                 : reader->skips_unusable && !document->has_text
+                     ? 0
+                     : add_document(reader, corpus, error);
+    if (status < 0 || status == BAD_RECORD) {
+        source_locate(reader->records.source, reader->record.line, error);
+        return status;
+    }
+    reader->tally.without_text += !document->has_text;
+    reader->tally.without_response +=
+        document->has_text && !has_response && reader->request.response_use == RESPONSES_REQUIRED;
+    return status;
+}
+
+/* An empty document stands in for a bad row. In a row whose cells have slipped, only an id that
+ * comes before the text can be trusted. */
+static int answer_bad_row(reader_t *reader, ctrf_corpus_t *corpus, bool slipped,
+                          ctrf_error_t *error) {
+    const plan_t *plan = &reader->plan;
+    document_t *document = &reader->document;
+    ctrf_error_t unused;
+    document->fault = error->message;
+    document->has_text = false;
+    document->text = document->label = document->group = document->time = slice_of("");
+    for (size_t i = 0; slipped && plan->id && i < plan->texts.count; i++)
+        if (plan->texts.items[i].column->index < plan->id->index)
+            record_clear(&reader->record);
+    if (read_value(&reader->cells, plan->id, &document->id, &document->id_kind, &unused)) {
+        document->id = slice_of("");
+        document->id_kind = FIELD_ABSENT;
+    }
+    return ctrf_corpus_add_text(corpus, "", 0, error) ? -1 : 1;
+}
+
+static int handle_bad_row(reader_t *reader, ctrf_corpus_t *corpus, bool slipped,
+                          ctrf_error_t *error) {
+    if (!reader->request.skips_bad_rows && !reader->request.answers_bad_rows) {
+        advise_skipping(error);
+        return -1;
+    }
+    if (reader->tally.bad++ == 0)
+        reader->tally.first_fault = *error;
+    return reader->request.answers_bad_rows ? answer_bad_row(reader, corpus, slipped, error) : 0;
 }
 
 int reader_next(reader_t *reader, ctrf_corpus_t *corpus, ctrf_error_t *error) {
+    /* A row that is passed over must leave no error behind. */
+    ctrf_error_t *fault = &reader->last_error;
     int status;
-    while ((status = records_next(&reader->records, &reader->record, error)) > 0) {
+    while ((status = records_next(&reader->records, &reader->record, fault)) > 0) {
         if (reader->share_count && reader->row_number++ % reader->share_count != reader->share)
             continue;
-        status = use_row(reader, corpus, error);
-        if (status < 0)
-            source_locate(reader->records.source, reader->record.line, error);
+        reader->tally.rows++;
+        reader->document.line = reader->record.line;
+        reader->document.fault = "";
+        bool slipped = status == BAD_RECORD && reader->columns.by_place;
+        if (status != BAD_RECORD)
+            status = use_row(reader, corpus, fault);
+        if (status == BAD_RECORD)
+            status = handle_bad_row(reader, corpus, slipped, fault);
         if (status)
             break;
     }
+    if (status < 0)
+        *error = *fault;
     return status;
 }
 
@@ -315,7 +325,14 @@ static bool all_named(const parts_t *parts, const char *names) {
 
 void reader_note_columns(const reader_t *reader, bool always) {
     const plan_t *plan = &reader->plan;
-    if (reader->records.dialect.skipped_rows > 0)
+    size_t subheadings = reader->records.dialect.subheadings;
+    if (reader->records.json.list)
+        note("Taking the list '%s' of %s as the reviews.", shown(reader->records.json.list).text,
+             reader->columns.file);
+    if (subheadings > 0)
+        note("Taking %zu rows of %s, from line %zu, as the header.", subheadings + 1,
+             reader->columns.file, reader->records.header.line);
+    else if (reader->records.dialect.skipped_rows > 0)
         note("Taking line %zu of %s as the header.", reader->records.header.line,
              reader->columns.file);
     buffer_t columns = {0};
@@ -332,6 +349,13 @@ void note_left_out(const tally_t *tally, bool classes) {
         note("Left out %zu row%s without text, of %zu.", tally->without_text,
              plural(tally->without_text), tally->rows);
     if (tally->without_response > 0)
-        note("Left out %zu row%s without a %s, of %zu.", tally->without_response,
-             plural(tally->without_response), classes ? "label" : "rating", tally->rows);
+        note("Kept %zu row%s without a %s, of %zu, to learn the topics from.",
+             tally->without_response, plural(tally->without_response), classes ? "label" : "rating",
+             tally->rows);
+}
+
+void warn_of_bad_rows(const tally_t *tally) {
+    if (tally->bad > 0)
+        warning("left out %zu bad row%s, of %zu.%s%s", tally->bad, plural(tally->bad), tally->rows,
+                tally->first_fault.status ? " The first: " : "", tally->first_fault.message);
 }

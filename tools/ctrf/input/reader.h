@@ -2,7 +2,7 @@
 #ifndef CTRF_COMMAND_READER_H
 #define CTRF_COMMAND_READER_H
 
-#include "input/plan.h"
+#include "input/values.h"
 
 /* What a row holds beside its words. It lasts until the next row is read. */
 typedef struct {
@@ -14,15 +14,17 @@ typedef struct {
     double weight;              /* 1 if there is no column of weights */
     slice_t id;
     field_kind_t id_kind;
+    const char *fault; /* why a bad row could not be read, or "" */
 } document_t;
 
 typedef struct {
-    size_t rows, without_text, without_response;
+    size_t rows, without_text, without_response, bad;
+    ctrf_error_t first_fault;
 } tally_t;
 
 typedef struct {
     /* The caller may set these after opening. */
-    bool skips_unusable;       /* leave out rows that lack text or a required response */
+    bool skips_unusable;       /* leave out rows that lack text */
     bool needs_positive;       /* responses, since their logarithm will be taken */
     size_t share, share_count; /* read only every share_count-th row, from number `share` on */
 
@@ -32,8 +34,9 @@ typedef struct {
     document_t document;
     tally_t tally;
 
-    response_use_t response_use;
-    bool decimal_comma;
+    request_t request;
+    row_cells_t cells;
+    ctrf_error_t last_error;
     size_t row_number;
     record_t record;
     buffer_t parts, name;
@@ -60,7 +63,8 @@ void reader_locate(reader_t *reader, ctrf_error_t *error);
 /* Names the columns in use on standard error: `always`, or only if any is not a default. */
 void reader_note_columns(const reader_t *reader, bool always);
 
-/* Says how many rows were left out, if any. */
+/* Says how many rows were left out or had no response, if any. */
 void note_left_out(const tally_t *tally, bool classes);
+void warn_of_bad_rows(const tally_t *tally);
 
 #endif

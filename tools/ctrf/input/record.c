@@ -45,7 +45,8 @@ int record_find(const record_t *record, const char *name, const field_t **found,
     const field_t *exact = NULL, *alike = NULL;
     for (size_t i = 0; i < record->fields.count; i++) {
         const field_t *field = &record->fields.items[i];
-        if (strcasecmp(field_name(record, field), name) != 0)
+        if ((field_name(record, field)[0] | 0x20) != (name[0] | 0x20) ||
+            strcasecmp(field_name(record, field), name) != 0)
             continue;
         alike = field;
         if (strcmp(field_name(record, field), name) != 0)
@@ -79,4 +80,16 @@ char *folded_name(slice_t name) {
     }
     free(mapped);
     return folded.bytes;
+}
+
+bool is_among(slice_t name, const names_t *names) {
+    char *folded = folded_name(name);
+    bool found = false;
+    for (size_t i = 0; !found && i < names->count; i++) {
+        char *other = folded_name(slice_of(names->items[i]));
+        found = strcmp(folded, other) == 0;
+        free(other);
+    }
+    free(folded);
+    return found;
 }

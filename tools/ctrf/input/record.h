@@ -6,16 +6,21 @@
 
 enum { MAX_FIELDS = 65536 };
 
+/* What reading returns, with the error filled, for a faulty record after which it can go on. */
+enum { BAD_RECORD = 2 };
+
 typedef enum {
     FIELD_ABSENT, /* also JSON's null */
     FIELD_TEXT,
     FIELD_LITERAL, /* a JSON number, true or false, as it was written */
-    FIELD_NESTED   /* a JSON list or object, likewise */
+    FIELD_NESTED,  /* a JSON list or object, likewise; only "{" if its members are fields too */
+    FIELD_BROKEN   /* a value that is not JSON, which is an error only if it is read */
 } field_kind_t;
 
 typedef struct {
     field_kind_t kind;
-    size_t name, start, length; /* in the record's bytes, where NUL follows each */
+    /* In the record's bytes, where NUL follows each. A table's fields have empty names. */
+    size_t name, start, length;
 } field_t;
 
 /* All zeros is empty, once cleared. */
@@ -29,7 +34,6 @@ typedef struct {
 void record_clear(record_t *record);
 void record_free(record_t *record);
 
-/* A table's fields have no names: they are known by their place. */
 void record_add(record_t *record, slice_t name, field_kind_t kind, slice_t value);
 
 static inline const char *field_name(const record_t *record, const field_t *field) {
@@ -51,6 +55,9 @@ size_t record_extent(const record_t *record);
  * error if the name comes twice with different values. */
 int record_find(const record_t *record, const char *name, const field_t **found,
                 ctrf_error_t *error);
+
+/* Whether `name` is one of `names`, once both are folded. */
+bool is_among(slice_t name, const names_t *names);
 
 /* A name as it is compared: in lower case, with its words parted by single spaces, so that
  * "Review_Text " is "review text". Free the result. */

@@ -1,15 +1,21 @@
 #include "input/source.h"
 
+#include "input/file.h"
+#include "input/foreign.h"
+
 #include <errno.h>
-#include <fcntl.h>
 #include <iconv.h>
 #include <stdio.h>
-#include <sys/stat.h>
-#include <unistd.h>
-#include <utf8proc.h>
-#include <zlib.h>
 
-enum { CHUNK = 1 << 17, MOST_GROWTH = 12 /* bytes of UTF-8 from one byte of any encoding */ };
+enum {
+    LONG_LINE = 1 << 20, /* a pipe that has sent this much is not waiting for an answer */
+    MOST_GROWTH = 12,    /* bytes of UTF-8 from one byte of any encoding */
+    /* How long the look at the first rows waits for a slow pipe. It delays only the first answer.
+     */
+    PATIENCE_MILLISECONDS = 200
+};
+
+static const char BYTE_ORDER_MARK[] = "\xEF\xBB\xBF";
 
 typedef struct {
     size_t offset, line;
@@ -17,65 +23,44 @@ typedef struct {
 
 struct source {
     const char *name, *encoding;
-    gzFile file;
-    off_t size; /* 0 for a pipe */
+    file_t *file;
     iconv_t decoder;
     buffer_t undecoded, text;
     size_t discarded; /* the offset at which `text` starts */
     place_t next, mark;
     bool marked, released, ended;
-    char line_break;   /* 0 until the first has been seen */
+    bool live, waited;
+    char line_break; /* 0 until the first has been seen */
+    size_t bad_line; /* the first since source_check that is not UTF-8, or 0 */
+    unsigned bad_byte;
     char problem[200]; /* why the text ends early; reported when the lines before it are used up */
 };
 
-static int copy_all(int from, int to) {
-    char chunk[1 << 16];
-    ssize_t count;
-    while ((count = read(from, chunk, sizeof chunk)) > 0) {
-        for (ssize_t done = 0, written; done < count; done += written) {
-            written = write(to, chunk + done, (size_t)(count - done));
-            if (written < 0)
-                return -1;
-        }
-    }
-    return count < 0 || lseek(to, 0, SEEK_SET) < 0 ? -1 : 0;
+static void read_chunk(source_t *source, buffer_t *into) {
+    const char *problem;
+    source->ended = !file_read(source->file, into, &problem);
+    if (problem)
+        snprintf(source->problem, sizeof source->problem, "%s", problem);
 }
 
-/* Returns a nameless file with all that `pipe` gives, and closes `pipe`. */
-static int spool(int pipe, const char *directory, ctrf_error_t *error) {
-    buffer_t path = {0};
-    buffer_format(&path, "%s/ctrf-XXXXXX", directory);
-    int copy = mkstemp(path.bytes);
-    if (copy < 0 || unlink(path.bytes) || copy_all(pipe, copy)) {
-        describe(error, "cannot copy the input to a temporary file in %s: %s", directory,
-                 strerror(errno));
-        if (copy >= 0)
-            close(copy);
-        copy = -1;
+static void decode(source_t *source) {
+    buffer_t *raw = &source->undecoded;
+    char *from = raw->bytes;
+    size_t room = MOST_GROWTH * (raw->length + 1);
+    char *to = buffer_room(&source->text, room);
+    size_t outcome = iconv(source->decoder, &from, &raw->length, &to, &room);
+    /* EINVAL is a character that the next chunk completes. */
+    if (outcome == (size_t)-1 && (errno != EINVAL || source->ended) && !source->problem[0]) {
+        snprintf(source->problem, sizeof source->problem,
+                 "byte 0x%02X is not %s text; check --encoding", (unsigned char)*from,
+                 source->encoding);
+        source->ended = true;
     }
-    free(path.bytes);
-    close(pipe);
-    return copy;
-}
-
-static int open_file(source_t *source, const char *path, const char *spool_directory,
-                     ctrf_error_t *error) {
-    int descriptor = strcmp(path, "-") == 0 ? dup(STDIN_FILENO) : open(path, O_RDONLY);
-    struct stat status;
-    if (descriptor < 0 || fstat(descriptor, &status))
-        return FAIL(error, "cannot open %s: %s", source->name, strerror(errno));
-    if (S_ISDIR(status.st_mode)) {
-        close(descriptor);
-        return FAIL(error, "%s is a folder, not a file", path);
-    }
-    if (spool_directory && !S_ISREG(status.st_mode))
-        descriptor = spool(descriptor, spool_directory, error);
-    if (descriptor < 0)
-        return -1;
-    source->size = fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode) ? status.st_size : 0;
-    source->file = allocated(gzdopen(descriptor, "rb"));
-    gzbuffer(source->file, CHUNK / 2);
-    return 0;
+    /* A decoder holds a letter back until it knows that no accent follows. */
+    if (source->ended)
+        iconv(source->decoder, NULL, NULL, &to, &room);
+    source->text.length = (size_t)(to - source->text.bytes);
+    memmove(raw->bytes, from, raw->length);
 }
 
 int source_open(const char *path, const char *encoding, const char *spool_directory,
@@ -83,56 +68,34 @@ int source_open(const char *path, const char *encoding, const char *spool_direct
     source_t *opened = *source = allocated(calloc(1, sizeof *opened));
     opened->name = strcmp(path, "-") == 0 ? "standard input" : path;
     buffer_clear(&opened->text);
+    buffer_clear(&opened->undecoded);
     if (encoding) {
         opened->decoder = iconv_open("UTF-8", encoding);
         if ((intptr_t)opened->decoder == -1)
             return FAIL(error, "--encoding: '%s' is unknown; `iconv -l` lists the names", encoding);
         opened->encoding = encoding;
     }
-    return open_file(opened, path, spool_directory, error);
+    if (file_open(path, opened->name, spool_directory, &opened->file, error))
+        return -1;
+    buffer_t *start = encoding ? &opened->undecoded : &opened->text;
+    while (start->length == 0 && !opened->ended)
+        read_chunk(opened, start);
+    if (refuse_binary_format((slice_t){start->bytes, start->length}, opened->name, error))
+        return -1;
+    if (encoding)
+        decode(opened);
+    return 0;
 }
 
 void source_close(source_t *source) {
     if (!source)
         return;
-    if (source->file)
-        gzclose(source->file);
+    file_close(source->file);
     if (source->encoding)
         iconv_close(source->decoder);
     free(source->undecoded.bytes);
     free(source->text.bytes);
     free(source);
-}
-
-static void read_chunk(source_t *source, buffer_t *into) {
-    int count = gzread(source->file, buffer_room(into, CHUNK), CHUNK);
-    if (count > 0) {
-        into->length += (size_t)count;
-        return;
-    }
-    source->ended = true;
-    int code;
-    gzerror(source->file, &code);
-    if (code != Z_OK)
-        snprintf(source->problem, sizeof source->problem, "%s",
-                 code == Z_ERRNO ? strerror(errno) : "the gzip data is damaged or cut short");
-}
-
-static void decode_chunk(source_t *source) {
-    buffer_t *raw = &source->undecoded;
-    read_chunk(source, raw);
-    char *from = raw->bytes;
-    size_t room = MOST_GROWTH * raw->length;
-    char *to = buffer_room(&source->text, room);
-    size_t outcome = iconv(source->decoder, &from, &raw->length, &to, &room);
-    /* EINVAL is a character that the next chunk completes. */
-    if (outcome == (size_t)-1 && (errno != EINVAL || source->ended) && !source->problem[0]) {
-        snprintf(source->problem, sizeof source->problem, "this is not %s text; check --encoding",
-                 source->encoding);
-        source->ended = true;
-    }
-    source->text.length = (size_t)(to - source->text.bytes);
-    memmove(raw->bytes, from, raw->length);
 }
 
 static void fill(source_t *source) {
@@ -143,10 +106,9 @@ static void fill(source_t *source) {
         memmove(source->text.bytes, source->text.bytes + used, source->text.length);
         source->discarded = keep;
     }
+    read_chunk(source, source->encoding ? &source->undecoded : &source->text);
     if (source->encoding)
-        decode_chunk(source);
-    else
-        read_chunk(source, &source->text);
+        decode(source);
 }
 
 static slice_t unread(const source_t *source) {
@@ -167,43 +129,26 @@ static char first_line_break(slice_t text, bool ended) {
     return after_return && ended ? '\r' : '\0';
 }
 
-/* The number of bytes before the first that is not UTF-8. */
-static size_t valid_length(slice_t text) {
-    size_t at = 0;
-    while (at < text.length) {
-        uint64_t words[4];
-        if (text.length - at >= sizeof words) {
-            memcpy(words, text.bytes + at, sizeof words);
-            if (!((words[0] | words[1] | words[2] | words[3]) & 0x8080808080808080U)) {
-                at += sizeof words;
-                continue;
-            }
-        }
-        for (size_t stop = at + sizeof words; at < stop && at < text.length;) {
-            const utf8proc_uint8_t *next = (const utf8proc_uint8_t *)text.bytes + at;
-            utf8proc_int32_t character;
-            utf8proc_ssize_t left = (utf8proc_ssize_t)(text.length - at);
-            utf8proc_ssize_t width = *next < 0x80 ? 1 : utf8proc_iterate(next, left, &character);
-            if (width < 0)
-                return at;
-            at += (size_t)width;
-        }
-    }
-    return at;
+/* `text` starts on line `line`. */
+static void inspect(source_t *source, slice_t text, size_t line) {
+    size_t valid = utf8_length(text);
+    if (valid == text.length || source->bad_line)
+        return;
+    source->bad_byte = (unsigned char)text.bytes[valid];
+    source->bad_line = line + count_byte((slice_t){text.bytes, valid}, '\n');
 }
 
-static int check_text(source_t *source, slice_t line, ctrf_error_t *error) {
-    if (source->next.line == 1 && memchr(line.bytes, '\0', line.length))
-        return FAIL_HERE(source, error,
-                         "this is not UTF-8 text. For \"Unicode text\" give --encoding utf-16; "
-                         "save a workbook as CSV, and unpack any archive but gzip");
-    size_t valid = valid_length(line);
-    if (valid < line.length)
-        return FAIL_HERE(source, error,
-                         "byte 0x%02X is not UTF-8; name the file's encoding, such as "
-                         "--encoding windows-1252",
-                         (unsigned char)line.bytes[valid]);
-    return 0;
+/* No encoding is suggested, since nearly any bytes pass for most of them. */
+int source_check(source_t *source, ctrf_error_t *error) {
+    size_t line = source->bad_line;
+    source->bad_line = 0;
+    if (!line)
+        return 0;
+    return FAIL_AT(source, line, error,
+                   "byte 0x%02X is not UTF-8. Save the file as UTF-8, or give --encoding with the "
+                   "one that it was saved in, which depends on its language (`iconv -l` lists "
+                   "them); a wrong one garbles the text with no error",
+                   source->bad_byte);
 }
 
 /* Reads on until the unread text holds a line break or can grow no more, and returns the break. */
@@ -239,15 +184,68 @@ int source_line(source_t *source, slice_t *line, ctrf_error_t *error) {
     while (line->length > 0 && line->bytes[line->length - 1] == '\r')
         line->length--;
     /* Files that were joined have a byte-order mark on later lines too. */
-    take_prefix(line, "\xEF\xBB\xBF");
-    return check_text(source, *line, error) ? -1 : 1;
+    if (line->length > 0 && line->bytes[0] == BYTE_ORDER_MARK[0])
+        take_prefix(line, BYTE_ORDER_MARK);
+    if (source->next.line == 1 && memchr(line->bytes, '\0', line->length))
+        return FAIL_HERE(source, error,
+                         "this is not UTF-8 text. For \"Unicode text\" give --encoding utf-16");
+    inspect(source, *line, source->next.line);
+    return 1;
+}
+
+slice_t source_unread(const source_t *source) {
+    return unread(source);
+}
+
+int source_more(source_t *source, ctrf_error_t *error) {
+    size_t had = unread(source).length;
+    while (!source->ended && unread(source).length == had)
+        fill(source);
+    if (unread(source).length > had)
+        return 1;
+    size_t line = source->next.line + 1 + count_byte(unread(source), '\n');
+    return source->problem[0] ? FAIL_AT(source, line, error, "%s", source->problem) : 0;
+}
+
+void source_skip(source_t *source, size_t count) {
+    slice_t skipped = {unread(source).bytes, count};
+    inspect(source, skipped, source->next.line + 1);
+    source->next.line += count_byte(skipped, '\n');
+    source->next.offset += count;
+}
+
+void source_go_live(source_t *source) {
+    source->live = file_size(source->file) == 0;
+}
+
+bool source_is_live(const source_t *source) {
+    return source->live;
+}
+
+bool source_is_idle(source_t *source) {
+    /* Each search takes up where the last one stopped. */
+    for (size_t searched = 0; source->live && !source->ended; fill(source)) {
+        slice_t rest = unread(source);
+        while (rest.length > 0 && (unsigned char)rest.bytes[0] <= ' ')
+            skip_bytes(&rest, 1);
+        char line_break = (char)(source->line_break ? source->line_break : '\n');
+        if (memchr(rest.bytes + searched, line_break, rest.length - searched) ||
+            unread(source).length > LONG_LINE)
+            break;
+        searched = rest.length;
+        bool patient = !source->released && !source->waited;
+        if (!file_ready(source->file, patient ? PATIENCE_MILLISECONDS : 0))
+            return source->waited = true;
+    }
+    return false;
 }
 
 int source_filled_line(source_t *source, slice_t *line, ctrf_error_t *error) {
     int found;
     while ((found = source_line(source, line, error)) > 0) {
         slice_t content = trimmed(*line);
-        if (content.length > 0 && !is_one_of(content, "\x1A")) /* DOS's end of file */
+        if (content.length > 1 ||
+            (content.length == 1 && content.bytes[0] != '\x1A')) /* DOS's end of file */
             break;
     }
     return found;
@@ -260,6 +258,8 @@ void source_mark(source_t *source) {
 
 void source_return(source_t *source) {
     source->next = source->mark;
+    if (source->bad_line > source->mark.line)
+        source->bad_line = 0;
 }
 
 void source_unmark(source_t *source) {
@@ -269,9 +269,10 @@ void source_unmark(source_t *source) {
 int source_restart(source_t *source, ctrf_error_t *error) {
     source->next = (place_t){0};
     source->marked = false;
+    source->bad_line = 0;
     if (source->discarded == 0)
         return 0;
-    if (gzrewind(source->file))
+    if (!file_rewind(source->file))
         return FAIL(error, "cannot read %s a second time", source->name);
     if (source->encoding)
         iconv(source->decoder, NULL, NULL, NULL, NULL);
@@ -298,11 +299,12 @@ size_t source_offset(const source_t *source) {
 }
 
 size_t source_file_size(const source_t *source) {
-    return (size_t)source->size;
+    return file_size(source->file);
 }
 
 double source_fraction(const source_t *source) {
-    return source->size ? (double)gzoffset(source->file) / (double)source->size : -1;
+    size_t size = file_size(source->file);
+    return size ? (double)file_position(source->file) / (double)size : -1;
 }
 
 void source_locate(const source_t *source, size_t line, ctrf_error_t *error) {
@@ -316,7 +318,9 @@ int read_text_file(const char *path, const char *encoding, buffer_t *text, ctrf_
     source_release(source);
     buffer_text(text, "");
     while (status > 0 && (status = source_line(source, &line, error)) > 0) {
-        if (memchr(line.bytes, '\0', line.length))
+        if (source_check(source, error))
+            status = -1;
+        else if (memchr(line.bytes, '\0', line.length))
             status = FAIL_HERE(source, error, "the line holds a NUL byte");
         if (source_offset(source) > MAX_RECORD_BYTES)
             status = FAIL(error, "%s is larger than the limit of %zu MB for a list of words", path,

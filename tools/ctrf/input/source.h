@@ -1,4 +1,4 @@
-/* A file or standard input, gzipped or not, as lines of valid UTF-8. */
+/* A file or standard input, gzipped or not, as lines of UTF-8. */
 #ifndef CTRF_COMMAND_SOURCE_H
 #define CTRF_COMMAND_SOURCE_H
 
@@ -21,6 +21,22 @@ int source_line(source_t *source, slice_t *line, ctrf_error_t *error);
 
 /* The same, past any blank lines. */
 int source_filled_line(source_t *source, slice_t *line, ctrf_error_t *error);
+
+/* Fails if any text given since the last call was not UTF-8. Reading can go on after that. */
+int source_check(source_t *source, ctrf_error_t *error);
+
+/* For a format without lines: the text that has been read but not given, which lasts until the next
+ * call. source_more adds to it and returns 1, or 0 at the end. source_skip gives whole characters.
+ */
+slice_t source_unread(const source_t *source);
+int source_more(source_t *source, ctrf_error_t *error);
+void source_skip(source_t *source, size_t count);
+
+/* Whoever writes to a live pipe may be waiting for an answer. Such a pipe is idle if it has no
+ * whole line to give, blank ones aside. Any other source is never idle. */
+void source_go_live(source_t *source);
+bool source_is_live(const source_t *source);
+bool source_is_idle(source_t *source);
 
 /* source_return goes back to where source_mark was last called; source_unmark gives that up. */
 void source_mark(source_t *source);

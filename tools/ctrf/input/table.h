@@ -9,9 +9,10 @@ typedef struct {
     char delimiter;
     size_t width;        /* the header's number of cells; 0 while it is unknown */
     size_t skipped_rows; /* those above the header */
+    size_t subheadings;  /* rows below it that describe the columns further, as in a survey */
 } dialect_t;
 
-/* Reads the next row that is not empty. Returns 1, or 0 at the end. */
+/* Reads the next row that is not empty. Returns 1, BAD_RECORD, or 0 at the end. */
 int table_row(source_t *source, const dialect_t *dialect, record_t *row, ctrf_error_t *error);
 
 /* Finds the delimiter, unless `dialect` has one, and the header if `has_header`. A row that holds

@@ -3,7 +3,9 @@
 #include "base/terminal.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <libgen.h>
+#include <poll.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -40,66 +42,81 @@ int check_writable(const char *path, ctrf_error_t *error) {
         return FAIL(error, "cannot write %s: a model needs the name of a plain file", path);
     sink_t sink = {0};
     int outcome = sink_open(&sink, path, error);
+    if (!outcome && !sink.replaces)
+        outcome = FAIL(error, "cannot write %s: a model needs the name of a plain file", path);
     sink_close(&sink, -1, error);
     return outcome;
 }
 
-static int open_beside(sink_t *sink, mode_t mode, ctrf_error_t *error) {
-    sink->target = realpath(sink->name, NULL);
-    if (!sink->target)
-        sink->target = allocated(strdup(sink->name));
-    buffer_format(&sink->unfinished, "%s.XXXXXX", sink->target);
-    int descriptor = mkstemp(sink->unfinished.bytes);
-    if (descriptor < 0)
-        return cannot_write(sink->name, error);
-    interrupt_removes(sink->unfinished.bytes);
-    fchmod(descriptor, mode);
-    sink->file = allocated(fdopen(descriptor, "w"));
-    return 0;
+/* A name such as /dev/stdout must not be opened afresh, or what the shell appends to is lost. */
+static int open_stream(const sink_t *sink) {
+    int own = sink->replacement.descriptor;
+    return own >= 0 ? dup(own) : open(sink->name, O_WRONLY | O_APPEND);
 }
 
 int sink_open(sink_t *sink, const char *path, ctrf_error_t *error) {
     if (!path || strcmp(path, "-") == 0) {
-        *sink = (sink_t){.file = stdout, .name = "standard output"};
-        if (isatty(STDOUT_FILENO))
-            progress_disable();
-        return 0;
+        sink->name = "standard output";
+        sink->descriptor = dup(STDOUT_FILENO);
+    } else if (!path[0]) {
+        return FAIL(error, "the output's name is empty");
+    } else {
+        sink->name = path;
+        if (access(path, W_OK) && errno != ENOENT)
+            return cannot_write(path, error);
+        ctrf_replace_outcome outcome = ctrf_replacement_open(&sink->replacement, path);
+        if (outcome == CTRF_REPLACE_FAILED)
+            return FAIL(error, "cannot %s %s: %s", sink->replacement.failed_action, path,
+                        strerror(errno));
+        sink->replaces = outcome == CTRF_REPLACE_OPEN;
+        sink->descriptor = sink->replaces ? sink->replacement.file : open_stream(sink);
     }
-    sink->name = path;
-    struct stat status;
-    if (stat(path, &status)) {
-        mode_t mask = umask(0);
-        umask(mask);
-        return path[0] ? open_beside(sink, 0666 & ~mask, error)
-                       : FAIL(error, "the output's name is empty");
-    }
-    if (access(path, W_OK))
-        return cannot_write(path, error);
-    if (S_ISREG(status.st_mode))
-        return open_beside(sink, status.st_mode & 0777, error);
-    sink->file = fopen(path, "w"); /* a pipe or a device */
-    return sink->file ? 0 : cannot_write(path, error);
-}
-
-int sink_write(sink_t *sink, const buffer_t *text, ctrf_error_t *error) {
-    if (text->length > 0 &&
-        (fwrite(text->bytes, text->length, 1, sink->file) != 1 || fflush(sink->file)))
+    if (sink->descriptor < 0)
         return cannot_write(sink->name, error);
+    sink->file = allocated(fdopen(sink->replaces ? dup(sink->descriptor) : sink->descriptor, "w"));
+    if (sink->replaces)
+        interrupt_removes(sink->replacement.temporary);
+    if (isatty(sink->descriptor))
+        progress_disable();
     return 0;
 }
 
-int sink_close(sink_t *sink, int status, ctrf_error_t *error) {
-    if (sink->file) {
-        bool failed = fflush(sink->file) || ferror(sink->file);
-        failed |= sink->file != stdout && fclose(sink->file);
-        if (!status && (failed || (sink->target && rename(sink->unfinished.bytes, sink->target))))
-            status = cannot_write(sink->name, error);
-        if (status && sink->target)
-            unlink(sink->unfinished.bytes);
+static bool write_all(int descriptor, slice_t text) {
+    while (text.length > 0) {
+        ssize_t written = write(descriptor, text.bytes, text.length);
+        if (written >= 0)
+            skip_bytes(&text, (size_t)written);
+        else if (errno == EAGAIN)
+            poll(&(struct pollfd){.fd = descriptor, .events = POLLOUT}, 1, -1);
+        else if (errno != EINTR)
+            return false;
     }
+    return true;
+}
+
+int sink_write(sink_t *sink, const buffer_t *text, ctrf_error_t *error) {
+    slice_t all = {text->bytes, text->length};
+    buffer_t escaped = {0};
+    if (harmless_length(all) < all.length) {
+        add_escaped(&escaped, all);
+        all = (slice_t){escaped.bytes, escaped.length};
+    }
+    int status = write_all(sink->descriptor, all) ? 0 : cannot_write(sink->name, error);
+    free(escaped.bytes);
+    return status;
+}
+
+int sink_close(sink_t *sink, int status, ctrf_error_t *error) {
+    if (!sink->file)
+        return status;
+    bool failed = ferror(sink->file);
+    if ((fclose(sink->file) || failed) && !status)
+        status = cannot_write(sink->name, error);
+    if (sink->replaces && status)
+        ctrf_replacement_abandon(&sink->replacement);
+    else if (sink->replaces && !ctrf_replacement_commit(&sink->replacement))
+        status = cannot_write(sink->name, error);
     interrupt_removes(NULL);
-    free(sink->target);
-    free(sink->unfinished.bytes);
     return status;
 }
 

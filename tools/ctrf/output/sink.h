@@ -3,14 +3,16 @@
 #define CTRF_COMMAND_SINK_H
 
 #include "base/message.h"
+#include "platform/replace.h"
 
 #include <stdio.h>
 
 typedef struct {
-    FILE *file;
     const char *name;
-    char *target;        /* the path, past any symbolic link */
-    buffer_t unfinished; /* the file beside it that is being written */
+    int descriptor;
+    FILE *file; /* on the same file, for a writer that does its own escaping; NULL until open */
+    bool replaces;
+    ctrf_replacement replacement;
 } sink_t;
 
 /* Whether both paths lead to one file, or would once it is made. "-" is standard input. */
@@ -21,6 +23,8 @@ int check_writable(const char *path, ctrf_error_t *error);
 
 /* `sink` starts as zeros. A `path` of NULL or "-" is standard output. */
 int sink_open(sink_t *sink, const char *path, ctrf_error_t *error);
+
+/* Control and direction characters are written as \uXXXX, since any output may reach a terminal. */
 int sink_write(sink_t *sink, const buffer_t *text, ctrf_error_t *error);
 
 /* Puts the file in place if `status` is 0, or else removes it. Returns the status after that. */
