@@ -11,27 +11,31 @@ ROOT = Path(__file__).resolve().parents[2]
 LIB = ROOT / "lib"
 BUILD = Path(os.environ.get("CTRF_COMMAND", ROOT / "build/bin/ctrf")).resolve().parents[1]
 
-# The order of docs/architecture.md.
-LAYERS = [
-    "platform",
-    "base",
-    "kernel",
-    "math",
-    "text",
-    "vectors",
-    "corpus",
-    "readout",
-    "model",
-    "infer",
-    "summary",
-    "fit",
-]
+# The order of docs/architecture.md. Folders that share a line do not use each other.
+LAYERS = """
+platform
+base
+kernel
+math
+text
+vectors
+corpus
+readout
+model
+infer
+summary
+fit/data
+fit/topics fit/readout
+fit/update
+fit
+"""
+DEPTHS = {name: depth for depth, line in enumerate(LAYERS.splitlines()) for name in line.split()}
 
 
-def layer(path):
-    folder = path.resolve().parent.relative_to(LIB).as_posix().removesuffix("/tables")
-    assert folder in LAYERS, f"give lib/{folder} its place in LAYERS"
-    return LAYERS.index(folder)
+def folder(path):
+    name = path.resolve().parent.relative_to(LIB).as_posix().removesuffix("/tables")
+    assert name in DEPTHS, f"give lib/{name} its place in LAYERS"
+    return name
 
 
 def upward(uses):
@@ -39,7 +43,7 @@ def upward(uses):
     return [
         f"{user.relative_to(LIB)} uses {name} of {owner.relative_to(LIB)}"
         for user, name, owner in uses
-        if layer(owner) > layer(user)
+        if folder(owner) != folder(user) and DEPTHS[folder(owner)] >= DEPTHS[folder(user)]
     ]
 
 
