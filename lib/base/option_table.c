@@ -14,9 +14,13 @@ const ctrf_option ctrf_option_table[] = {
     {KEPT(log_response, BOOLEAN), "", "false", NULL,
      "Fit the logarithm of the responses. Predictions stay on your own scale."},
 
-    {KEPT(text_rules, INTEGER), "1..1", "1", NULL,
+    {KEPT(text_rules, INTEGER), "1..2", "2", NULL,
      "The version of the tokeniser's rules. A saved model keeps its own.", .absent = "1"},
     {KEPT(fold_case, BOOLEAN), "", "true", NULL, "Ignore letter case."},
+    {KEPT(mask_private, BOOLEAN), "", "true", NULL,
+     "Read each e-mail address, web address, phone number and card number as a token of its kind, "
+     "so that the model never stores it. It needs text_rules 2.",
+     .absent = "false"},
     {KEPT(min_count, INTEGER), "1..1000000000", "5", NULL,
      "Topics leave out words seen fewer times than this. The default gives way if under 100 words "
      "reach it."},
@@ -25,10 +29,12 @@ const ctrf_option ctrf_option_table[] = {
     {KEPT(max_bigrams, INTEGER), "0..50000000", "1000000", NULL,
      "Give weights to at most this many pairs of words, the most frequent."},
     {KEPT(stop_words, TEXT), "", "builtin", NULL,
-     "Words that topics leave out, parted by white space or commas. \"builtin\" is English."},
+     "Words that topics leave out, parted by white space or commas. \"builtin\" is those of the "
+     "documents' languages, and a name such as \"french\" is that language's."},
     {KEPT(denying_words, TEXT), "", "builtin", NULL, "Words such as \"not\", in the same form."},
-    {KEPT(contrast_words, TEXT), "", "but however yet mais cependant aber jedoch pero però maar",
-     NULL, "Words that end a denial, and make what came before in the sentence count for less."},
+    {KEPT(denying_words_after, TEXT), "", "builtin", NULL,
+     "Words that deny what comes before them, as in Japanese or Turkish.", .absent = ""},
+    {KEPT(contrast_words, TEXT), "", "builtin", NULL, "Words such as \"but\", which end a denial."},
     {KEPT(polarity_lexicon, TEXT), "", "builtin", NULL,
      "For english_features: a word and a signed number on each line."},
     {KEPT(learned_stop_words, BOOLEAN), "", "true", "false",

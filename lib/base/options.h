@@ -19,9 +19,10 @@ typedef struct {
     bool log_response;
 
     size_t text_rules;
-    bool fold_case;
+    bool fold_case, mask_private;
     size_t min_count, max_words, max_bigrams;
-    const char *stop_words, *denying_words, *contrast_words, *polarity_lexicon;
+    const char *stop_words, *denying_words, *denying_words_after, *contrast_words;
+    const char *polarity_lexicon;
     bool learned_stop_words, english_features;
 
     size_t links, correlated;

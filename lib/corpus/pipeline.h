@@ -3,25 +3,43 @@
 #ifndef CTRF_CORPUS_PIPELINE_H
 #define CTRF_CORPUS_PIPELINE_H
 
+#include "base/archive.h"
 #include "base/options.h"
 #include "corpus/corpus.h"
 #include "text/english.h"
+#include "text/languages.h"
 
 typedef struct {
+    /* Saved with a model. */
     ctrf_options_t *options; /* every kept option is given, and built-in lists are written out */
     ctrf_bytes tagger;
-    ctrf_strings stop_words, denying_words, contrast_words;
+    uint32_t builtin_lists; /* a bit for each kind of list that follows the documents' languages */
+    uint8_t dotless_i;
+    ctrf_dictionary dictionary;
+
+    ctrf_text_rules rules;
+    ctrf_strings stop_words, denying_words, denying_words_after, contrast_words;
     ctrf_english *english; /* NULL without english_features */
 } ctrf_pipeline;
 
 /* Fixes the options and tables from `options`; those not given there come from `inherited`, if that
- * is not NULL. Then opens the pipeline. */
+ * is not NULL. Then opens the pipeline. Its dictionary is empty until a fit has seen documents. */
 ctrf_status_t ctrf_pipeline_create(ctrf_pipeline *pipeline, const ctrf_options_t *options,
-                                   const ctrf_options_t *inherited, ctrf_error_t *error);
+                                   const ctrf_pipeline *inherited, ctrf_error_t *error);
 
-/* Builds the rest from `options` and `tagger`. */
+/* All that is saved but the options. */
+void ctrf_pipeline_transfer(ctrf_archive *archive, ctrf_pipeline *pipeline);
+
+/* Builds the rest from what is saved, or builds it again after a change. */
 ctrf_status_t ctrf_pipeline_open(ctrf_pipeline *pipeline, ctrf_error_t *error);
 void ctrf_pipeline_free(ctrf_pipeline *pipeline);
+
+ctrf_text_rules ctrf_rules_of(const ctrf_settings *settings);
+
+/* By ctrf_list_kind: each list's option, its text and its words. */
+extern const char *const ctrf_list_keys[CTRF_LIST_KINDS];
+const char *ctrf_pipeline_list_text(const ctrf_pipeline *pipeline, size_t kind);
+const ctrf_strings *ctrf_pipeline_list(const ctrf_pipeline *pipeline, size_t kind);
 
 typedef struct {
     const char *name;

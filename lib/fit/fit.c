@@ -58,8 +58,8 @@ static ctrf_status_t create_model(job *fit, ctrf_error_t *error) {
     CTRF_TRY(CTRF_NEW(fit->model, 1, error));
     ctrf_model_t *model = fit->model;
     CTRF_TRY(CTRF_ZEROED(model->warning, 1, error));
-    CTRF_TRY(ctrf_pipeline_create(&model->pipeline, fit->options,
-                                  start ? start->pipeline.options : NULL, error));
+    CTRF_TRY(ctrf_pipeline_create(&model->pipeline, fit->options, start ? &start->pipeline : NULL,
+                                  error));
     const ctrf_settings *settings = ctrf_model_settings(model);
     CTRF_TRY(ctrf_seeds_parse(&model->seeds, settings, error));
     size_t wanted = settings->topics ? settings->topics : ctrf_model_topic_count(start);
@@ -101,7 +101,9 @@ static ctrf_status_t scan_documents(job *fit, ctrf_source *source, ctrf_scan *sc
     bool update;
     CTRF_TRY(ctrf_scan_for_warm_start(&fit->warm, source, scan, &update, error));
     fit->base = update ? fit->warm.start : NULL;
-    return CTRF_OK;
+    return ctrf_scan_settle_text(scan, source, &fit->model->pipeline,
+                                 update ? &fit->base->pipeline : NULL,
+                                 update ? &fit->base->vocabulary.words : NULL, error);
 }
 
 static ctrf_status_t read_documents(job *fit, const ctrf_corpus_t *corpus, ctrf_error_t *error) {

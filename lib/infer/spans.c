@@ -1,6 +1,8 @@
 /* A clause is about the topic that the chain's posterior gives most of its words. */
 #include "infer/spans.h"
 
+#include "text/sentences.h"
+
 /* A clause counts as if it had this many more words on no topic, so a short one is less sure. */
 static const float UNSURE_WORDS = 0.5F;
 /* Below this, a clause's words are spread over several topics and mention none. */
@@ -17,8 +19,7 @@ static bool is_contrast(const ctrf_model_t *model, const ctrf_tokens *tokens, si
 }
 
 static bool is_pause(const ctrf_tokens *tokens, size_t i) {
-    char mark = tokens->words.at[tokens->list.at[i].word];
-    return tokens->list.at[i].length == 1 && (mark == ',' || mark == ';' || mark == ':');
+    return ctrf_is_pause(tokens->words.at + tokens->list.at[i].word, tokens->list.at[i].length);
 }
 
 /* `joins` says that only a pause parts the clause from the last span. */

@@ -89,7 +89,7 @@ static void transfer_report(ctrf_archive *archive, ctrf_model_t *model) {
 static void transfer_model(ctrf_archive *archive, void *object) {
     ctrf_model_t *model = object;
     transfer_options(archive, model->pipeline.options);
-    CTRF_ARCHIVE_VECTOR(archive, "tagger", model->pipeline.tagger);
+    ctrf_pipeline_transfer(archive, &model->pipeline);
     transfer_vocabulary(archive, &model->vocabulary);
     transfer_topics(archive, &model->topics);
     ctrf_readout_transfer(archive, &model->readout);

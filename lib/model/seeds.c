@@ -1,6 +1,6 @@
 #include "model/seeds.h"
 
-#include "text/tokens.h"
+#include "corpus/pipeline.h"
 
 static const char BLANKS[] = " \t\r";
 
@@ -28,7 +28,7 @@ static ctrf_status_t add_words(ctrf_seeds *seeds, const ctrf_strings *words, uin
     return CTRF_OK;
 }
 
-static ctrf_status_t add_topic(ctrf_seeds *seeds, const char *entry, bool fold_case,
+static ctrf_status_t add_topic(ctrf_seeds *seeds, const char *entry, ctrf_text_rules rules,
                                ctrf_error_t *error) {
     size_t colon = strcspn(entry, ":"), length = colon;
     while (length && strchr(BLANKS, entry[length - 1]))
@@ -41,7 +41,7 @@ static ctrf_status_t add_topic(ctrf_seeds *seeds, const char *entry, bool fold_c
     uint32_t topic;
     CTRF_TRY(ctrf_strings_add(&seeds->names, entry, length, &topic, error));
     ctrf_strings words = {0};
-    ctrf_status_t status = ctrf_read_word_list(entry + colon + 1, fold_case, &words, error);
+    ctrf_status_t status = ctrf_read_word_list(entry + colon + 1, rules, &words, error);
     if (status == CTRF_OK)
         status = add_words(seeds, &words, topic, error);
     ctrf_strings_free(&words);
@@ -58,7 +58,7 @@ ctrf_status_t ctrf_seeds_parse(ctrf_seeds *seeds, const ctrf_settings *settings,
          entry = strtok_r(NULL, ";\n", &rest)) {
         entry += strspn(entry, BLANKS);
         if (*entry)
-            status = add_topic(seeds, entry, settings->fold_case, error);
+            status = add_topic(seeds, entry, ctrf_rules_of(settings), error);
     }
     free(text.at);
     size_t most = settings->topics ? settings->topics : CTRF_MAX_TOPICS;

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-enum { DENIES = 1 << 24, CONTRASTS = 1 << 25 };
+enum { DENIES = 1 << 24, CONTRASTS = 1 << 25, DENIES_BACK = 1 << 26 };
 enum { SENTENCE_EDGE = CTRF_UNKNOWN_WORD - 1 };
 
 /* Reviews give their verdict first and last, in short sentences, and after a "but". */
@@ -66,7 +66,9 @@ ctrf_status_t ctrf_terms_open(ctrf_terms *terms, const ctrf_vocabulary *vocabula
     }
     terms->traits.at[words] = CTRF_UNKNOWN_WORD;
     flag_words(terms, vocabulary, &pipeline->denying_words, DENIES);
+    flag_words(terms, vocabulary, &pipeline->denying_words_after, DENIES_BACK);
     flag_words(terms, vocabulary, &pipeline->contrast_words, CONTRASTS);
+    terms->denies_back = ctrf_strings_size(&pipeline->denying_words_after) > 0;
     return CTRF_OK;
 }
 
@@ -87,6 +89,27 @@ static uint32_t traits_of(const ctrf_terms *terms, uint32_t token) {
 /* In a bag of words every token is a sentence, and order means nothing. */
 static bool is_bag(const ctrf_record *record) {
     return record->count.sentences == record->count.tokens;
+}
+
+/* Denies the words before each one such as Japanese "ない", as far as a denial reaches forwards. */
+static void deny_backwards(ctrf_reading *reading, const ctrf_terms *terms,
+                           const ctrf_record *record) {
+    uint32_t reach = 0;
+    for (size_t i = record->count.tokens; i-- > 0;) {
+        uint32_t token = record->tokens[i], traits = traits_of(terms, token);
+        if (traits & (DENIES | CONTRASTS) || !(token & (CTRF_IS_WORD | CTRF_IS_NUMBER)))
+            reach = 0;
+        if (traits & DENIES_BACK) {
+            reach = terms->emphasis.denial_reach;
+        } else if (reach) {
+            reach--;
+            if (reading->words.at[i])
+                reading->words.at[i] = (uint32_t)ctrf_word_term(ctrf_word_of(token), true);
+            if (reading->keys.at[i])
+                reading->keys.at[i] |= UINT64_C(1) << 48;
+        }
+        reach = token & CTRF_OPENS_SENTENCE ? 0 : reach;
+    }
 }
 
 ctrf_status_t ctrf_read_keys(ctrf_reading *reading, const ctrf_terms *terms,
@@ -115,6 +138,8 @@ ctrf_status_t ctrf_read_keys(ctrf_reading *reading, const ctrf_terms *terms,
         keys[i] = (previous | stem << 24 | (uint64_t)(2 + denied) << 48) & present;
         previous = stem;
     }
+    if (terms->denies_back)
+        deny_backwards(reading, terms, record);
     return CTRF_OK;
 }
 

@@ -27,6 +27,7 @@ bool ctrf_emphasis_is_sound(const ctrf_emphasis *emphasis);
 typedef struct {
     ctrf_emphasis emphasis;
     ctrf_ids traits;    /* for each word, then for an unknown one: its stem's number, and flags */
+    bool denies_back;   /* some words deny those before them */
     ctrf_strings pairs; /* keys of CTRF_PAIR_BYTES */
     ctrf_floats documents; /* how many training documents had each term, if the score reads terms */
 } ctrf_terms;

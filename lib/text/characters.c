@@ -1,30 +1,27 @@
 #include "text/characters.h"
 
-#include "text/markup.h"
+#include "text/entities.h"
 
 #include <utf8proc.h>
-
-static bool within(int32_t code, int32_t first, int32_t last) {
-    return code >= first && code <= last;
-}
 
 /* 0x85 and 0x91 to 0x97 are Windows-1252's marks, which web pages write as numeric entities. */
 static int32_t plain_form(int32_t code) {
     if (code == '`' || code == 0xB4 || code == 0x2BC || code == 0x2032 ||
-        within(code, 0x91, 0x92) || within(code, 0x2018, 0x201B))
+        ctrf_within(code, 0x91, 0x92) || ctrf_within(code, 0x2018, 0x201B))
         return '\'';
-    if (within(code, 0x93, 0x94) || within(code, 0x201C, 0x201F))
+    if (ctrf_within(code, 0x93, 0x94) || ctrf_within(code, 0x201C, 0x201F))
         return '"';
-    if (within(code, 0x2010, 0x2011))
+    if (ctrf_within(code, 0x2010, 0x2011))
         return '-';
-    if (within(code, 0x96, 0x97))
+    if (ctrf_within(code, 0x96, 0x97))
         return code - 0x96 + 0x2013;
     return code == 0x85 ? CTRF_ELLIPSIS : code;
 }
 
-static bool stands_alone(int32_t code) {
-    return code >= 0x3040 && (code <= 0x309F || within(code, 0x3400, 0x9FFF) ||
-                              within(code, 0xF900, 0xFAFF) || within(code, 0x20000, 0x3FFFF));
+static bool is_ideograph_or_hiragana(int32_t code) {
+    return code >= 0x3040 &&
+           (code <= 0x309F || ctrf_within(code, 0x3400, 0x9FFF) ||
+            ctrf_within(code, 0xF900, 0xFAFF) || ctrf_within(code, 0x20000, 0x3FFFF));
 }
 
 static ctrf_char_kind kind_of(int32_t code, int category) {
@@ -35,13 +32,13 @@ static ctrf_char_kind kind_of(int32_t code, int category) {
     case UTF8PROC_CATEGORY_LM:
         return CTRF_CHAR_LETTER;
     case UTF8PROC_CATEGORY_LO:
-        if (within(code, 0x1160, 0x11FF)) /* Hangul vowels and finals */
+        if (ctrf_within(code, 0x1160, 0x11FF)) /* Hangul vowels and finals */
             return CTRF_CHAR_ACCENT;
-        return stands_alone(code) ? CTRF_CHAR_IDEOGRAPH : CTRF_CHAR_LETTER;
+        return is_ideograph_or_hiragana(code) ? CTRF_CHAR_UNSPACED : CTRF_CHAR_LETTER;
     case UTF8PROC_CATEGORY_MN:
     case UTF8PROC_CATEGORY_MC:
     case UTF8PROC_CATEGORY_ME:
-        return within(code, 0xFE00, 0xFE0F) ? CTRF_CHAR_INVISIBLE : CTRF_CHAR_ACCENT;
+        return ctrf_within(code, 0xFE00, 0xFE0F) ? CTRF_CHAR_INVISIBLE : CTRF_CHAR_ACCENT;
     case UTF8PROC_CATEGORY_ND:
     case UTF8PROC_CATEGORY_NL:
     case UTF8PROC_CATEGORY_NO:
@@ -66,14 +63,22 @@ static ctrf_char_kind kind_of(int32_t code, int category) {
 /* Whether NFC leaves the character alone; false where that takes work to tell. */
 static bool is_composed(int32_t code, const utf8proc_property_t *property) {
     return property->decomp_seqindex == UINT16_MAX || property->decomp_type || code < 0x340 ||
-           within(code, 0x388, 0x52F);
+           ctrf_within(code, 0x388, 0x52F);
 }
 
-static ctrf_char describe(int32_t written, size_t size, bool literal) {
-    int32_t code = plain_form(written);
+/* The full-width comma stays apart, since it never stands inside a number. */
+static int32_t narrow_form(int32_t code) {
+    return ctrf_within(code, 0xFF01, 0xFF5E) && code != 0xFF0C ? code - 0xFF01 + '!' : code;
+}
+
+static ctrf_char describe(int32_t written, size_t size, bool literal, ctrf_text_rules rules) {
+    int32_t code = plain_form(ctrf_rules_2(rules) ? narrow_form(written) : written);
     const utf8proc_property_t *property = utf8proc_get_property(code);
     int category = property->category;
     ctrf_char_kind kind = code < 128 ? ctrf_ascii_char(code).kind : kind_of(code, category);
+    if (kind == CTRF_CHAR_LETTER && code >= 0xE00 && ctrf_rules_2(rules) &&
+        (ctrf_southeast_asian(code) || ctrf_katakana(code) || ctrf_within(code, 0x3005, 0x3006)))
+        kind = CTRF_CHAR_UNSPACED;
     bool capital = category == UTF8PROC_CATEGORY_LU || category == UTF8PROC_CATEGORY_LT;
     bool normal = literal && code == written && kind != CTRF_CHAR_ACCENT &&
                   kind != CTRF_CHAR_INVISIBLE && property->casefold_seqindex == UINT16_MAX &&
@@ -81,12 +86,13 @@ static ctrf_char describe(int32_t written, size_t size, bool literal) {
     return (ctrf_char){code, (uint8_t)size, kind, capital, normal};
 }
 
-ctrf_char ctrf_decode_char(const char *at, const char *end) {
+ctrf_char ctrf_decode_char(const char *at, ctrf_input in) {
     int32_t code;
     if (*at == '&') {
-        size_t size = ctrf_read_entity(at, end, &code);
-        return size ? describe(code, size, false) : ctrf_ascii_char('&');
+        size_t size = ctrf_read_entity(at, in, &code);
+        return size ? describe(code, size, false, in.rules) : ctrf_ascii_char('&');
     }
-    utf8proc_ssize_t size = utf8proc_iterate((const uint8_t *)at, end - at, &code);
-    return size > 0 ? describe(code, (size_t)size, true) : describe(CTRF_REPLACEMENT, 1, false);
+    utf8proc_ssize_t size = utf8proc_iterate((const uint8_t *)at, in.end - at, &code);
+    return size > 0 ? describe(code, (size_t)size, true, in.rules)
+                    : describe(CTRF_REPLACEMENT, 1, false, in.rules);
 }

@@ -2,14 +2,14 @@
 #ifndef CTRF_TEXT_CHARACTERS_H
 #define CTRF_TEXT_CHARACTERS_H
 
-#include "base/memory.h"
+#include "text/rules.h"
 
 typedef enum {
     CTRF_CHAR_END,
     CTRF_CHAR_SPACE,
     CTRF_CHAR_PUNCTUATION,
     CTRF_CHAR_PICTURE,   /* emoji and the like */
-    CTRF_CHAR_IDEOGRAPH, /* a word by itself, in scripts that have no spaces */
+    CTRF_CHAR_UNSPACED,  /* a letter of a script that puts no spaces between words */
     CTRF_CHAR_INVISIBLE, /* soft hyphens, joiners, variation selectors */
     CTRF_CHAR_ACCENT,    /* combines with the character before */
     CTRF_CHAR_DIGIT,
@@ -50,15 +50,29 @@ static inline ctrf_char ctrf_ascii_char(int32_t code) {
     return (ctrf_char){code, 1, kind, (uint32_t)(code - 'A') < 26, true};
 }
 
-ctrf_char ctrf_decode_char(const char *at, const char *end);
+static inline bool ctrf_within(int32_t code, int32_t first, int32_t last) {
+    return code >= first && code <= last;
+}
+
+/* Thai, Lao, Burmese and Khmer. */
+static inline bool ctrf_southeast_asian(int32_t code) {
+    return ctrf_within(code, 0xE00, 0xEFF) || ctrf_within(code, 0x1000, 0x109F) ||
+           ctrf_within(code, 0x1780, 0x17FF);
+}
+
+static inline bool ctrf_katakana(int32_t code) {
+    return ctrf_within(code, 0x30A1, 0x30FF) || ctrf_within(code, 0xFF66, 0xFF9F);
+}
+
+ctrf_char ctrf_decode_char(const char *at, ctrf_input in);
 
 /* The character at `at`. An invalid byte reads as U+FFFD. */
-static inline ctrf_char ctrf_read_char(const char *at, const char *end) {
-    if (at >= end)
+static inline ctrf_char ctrf_read_char(const char *at, ctrf_input in) {
+    if (at >= in.end)
         return (ctrf_char){0};
     uint8_t byte = (uint8_t)*at;
     return byte < 128 && byte != '&' && byte != '`' ? ctrf_ascii_char(byte)
-                                                    : ctrf_decode_char(at, end);
+                                                    : ctrf_decode_char(at, in);
 }
 
 /* Up to eight bytes of ASCII as one number, in lower case; 0 for an empty or longer string. Eight
@@ -87,12 +101,12 @@ static inline bool ctrf_listed(uint64_t word, const ctrf_short *list, size_t cou
 #define CTRF_LISTED(word, list) ctrf_listed(word, list, CTRF_LENGTH(list))
 
 /* The run of ASCII letters at `at` as a short word, or 0 if more of a word follows. */
-static inline uint64_t ctrf_short_word_at(const char *at, const char *end, size_t *length) {
+static inline uint64_t ctrf_short_word_at(const char *at, ctrf_input in, size_t *length) {
     size_t count = 0;
-    while (count <= 8 && at + count < end && ctrf_ascii_letter(at[count]))
+    while (count <= 8 && at + count < in.end && ctrf_ascii_letter(at[count]))
         count++;
     *length = count;
-    return ctrf_is_alphanumeric(ctrf_read_char(at + count, end)) ? 0 : ctrf_short_word(at, count);
+    return ctrf_is_alphanumeric(ctrf_read_char(at + count, in)) ? 0 : ctrf_short_word(at, count);
 }
 
 #endif

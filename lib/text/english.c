@@ -27,8 +27,8 @@ struct ctrf_english {
 };
 
 ctrf_status_t ctrf_english_create(const void *tagger, size_t tagger_size, const char *polarity,
-                                  const char *denying, ctrf_english **english,
-                                  ctrf_error_t *error) {
+                                  const char *denying, ctrf_text_rules rules,
+                                  ctrf_english **english, ctrf_error_t *error) {
     if (tagger_size != sizeof(ctrf_tagger) ||
         memcmp(tagger, CTRF_TAGGER_FORMAT, strlen(CTRF_TAGGER_FORMAT)) != 0)
         return CTRF_FAIL(error, CTRF_ERROR_FORMAT,
@@ -37,7 +37,7 @@ ctrf_status_t ctrf_english_create(const void *tagger, size_t tagger_size, const 
     ctrf_english *made;
     CTRF_TRY(CTRF_NEW(made, 1, error));
     made->tagger = tagger;
-    ctrf_status_t status = ctrf_lexicon_read(&made->lexicon, polarity, denying, error);
+    ctrf_status_t status = ctrf_lexicon_read(&made->lexicon, polarity, denying, rules, error);
     if (status == CTRF_OK)
         *english = made;
     else

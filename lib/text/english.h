@@ -36,7 +36,8 @@ typedef struct ctrf_english ctrf_english;
  * (CTRF_ERROR_FORMAT). `polarity` has a word and a signed number on each line; a bad line is
  * CTRF_ERROR_ARGUMENT. `denying` is a word list. */
 ctrf_status_t ctrf_english_create(const void *tagger, size_t tagger_size, const char *polarity,
-                                  const char *denying, ctrf_english **english, ctrf_error_t *error);
+                                  const char *denying, ctrf_text_rules rules,
+                                  ctrf_english **english, ctrf_error_t *error);
 void ctrf_english_free(ctrf_english *english);
 
 /* Sets one mark for each case-folded token. `marks` may grow past that, as scratch. */

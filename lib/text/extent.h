@@ -10,6 +10,6 @@ typedef struct {
 } ctrf_extent;
 
 /* The token that starts at `at` with `first`, which is neither space, accent nor invisible. */
-ctrf_extent ctrf_token_extent(const char *at, const char *end, ctrf_char first);
+ctrf_extent ctrf_token_extent(const char *at, ctrf_input in, ctrf_char first);
 
 #endif

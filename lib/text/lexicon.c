@@ -29,7 +29,7 @@ static bool read_sign(const char *at, const char *end, uint8_t *role) {
 }
 
 static ctrf_status_t read_line(ctrf_lexicon *lexicon, const char *at, const char *end, size_t line,
-                               ctrf_bytes *form, ctrf_error_t *error) {
+                               ctrf_text_rules rules, ctrf_bytes *form, ctrf_error_t *error) {
     while (at < end && is_blank(*at))
         at++;
     while (at < end && is_blank(end[-1]))
@@ -49,7 +49,7 @@ static ctrf_status_t read_line(ctrf_lexicon *lexicon, const char *at, const char
                          (int)CTRF_MIN(end - at, 60), at);
     uint32_t flags, id;
     form->size = 0;
-    CTRF_TRY(ctrf_normalize(at, word_end, true, form, &flags, error));
+    CTRF_TRY(ctrf_normalize(at, (ctrf_input){word_end, rules}, form, &flags, error));
     CTRF_TRY(ctrf_strings_add(&lexicon->words, form->at, form->size, &id, error));
     if (id + 1 == lexicon->roles.size)
         return CTRF_PUSH(lexicon->roles, role, error);
@@ -58,10 +58,10 @@ static ctrf_status_t read_line(ctrf_lexicon *lexicon, const char *at, const char
 }
 
 ctrf_status_t ctrf_lexicon_read(ctrf_lexicon *lexicon, const char *polarity, const char *denying,
-                                ctrf_error_t *error) {
+                                ctrf_text_rules rules, ctrf_error_t *error) {
     size_t bytes = strlen(polarity);
     CTRF_TRY(ctrf_strings_reserve(&lexicon->words, bytes / 10, bytes, error));
-    CTRF_TRY(ctrf_read_word_list(denying, true, &lexicon->words, error));
+    CTRF_TRY(ctrf_read_word_list(denying, rules, &lexicon->words, error));
     CTRF_TRY(CTRF_ZEROED(lexicon->roles, ctrf_strings_size(&lexicon->words) + 1, error));
     memset(lexicon->roles.at + 1, CTRF_ROLE_DENYING, lexicon->roles.size - 1);
 
@@ -70,7 +70,7 @@ ctrf_status_t ctrf_lexicon_read(ctrf_lexicon *lexicon, const char *polarity, con
     const char *at = polarity + (strncmp(polarity, "\xEF\xBB\xBF", 3) ? 0 : 3);
     for (size_t line = 1; status == CTRF_OK && *at; line++) {
         const char *end = at + strcspn(at, "\r\n");
-        status = read_line(lexicon, at, end, line, &form, error);
+        status = read_line(lexicon, at, end, line, rules, &form, error);
         at = end + (*end == '\r');
         at += *at == '\n';
     }

@@ -17,7 +17,7 @@ typedef struct {
 
 /* Fills an empty lexicon, which must be freed even after a failure. */
 ctrf_status_t ctrf_lexicon_read(ctrf_lexicon *lexicon, const char *polarity, const char *denying,
-                                ctrf_error_t *error);
+                                ctrf_text_rules rules, ctrf_error_t *error);
 void ctrf_lexicon_free(ctrf_lexicon *lexicon);
 
 /* Eight bytes must be readable at `word`, here and below. */

@@ -19,6 +19,11 @@ static inline void ctrf_copy_folded(char *to, const char *from, size_t length, b
     } while (done < length);
 }
 
+/* Spares the fast path its start where it would take nothing. */
+static inline bool ctrf_may_start_plain(char byte) {
+    return (uint8_t)((byte | 32) - 'a') < 26 || (uint8_t)(byte - 0xC3) <= 0xD9 - 0xC3;
+}
+
 /* Takes words of plain letters before a space, or before a comma or full stop and a space, as the
  * general rules would. Returns where it stopped: at anything else, or with the buffers full.
  * `boundary` must not be one that depends on the next word. */

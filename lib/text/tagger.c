@@ -1,6 +1,7 @@
 #include "text/tagger.h"
 
 #include "base/random.h"
+#include "platform/libc.h"
 #include "text/english.h"
 
 enum { HYPHENATED = 16 };
@@ -55,7 +56,7 @@ static inline uint32_t look_up(const ctrf_tagger *tagger, uint64_t hash) {
 /* Without an entry of its own, "well-kept" borrows the WordNet class of "kept". */
 static void describe_unseen(const ctrf_tagger *tagger, const char *word, size_t length,
                             ctrf_tagged *t) {
-    const char *hyphen = memrchr(word, '-', length);
+    const char *hyphen = ctrf_memrchr(word, '-', length);
     t->word = 1;
     t->tag = t->shape & CTRF_TOKEN_WORD     ? CTRF_TAG_NOUN
              : t->shape & CTRF_TOKEN_NUMBER ? CTRF_TAG_NUMBER

@@ -98,7 +98,7 @@ static ctrf_status_t read_line(reader *r, char *line, char *end, ctrf_error_t *e
     const char *rest = line + strcspn(line, BLANKS);
     uint32_t flags;
     r->form.size = 0;
-    CTRF_TRY(ctrf_normalize(line, rest, v->fold_case, &r->form, &flags, error));
+    CTRF_TRY(ctrf_normalize(line, (ctrf_input){rest, v->rules}, &r->form, &flags, error));
     size_t word = r->form.size ? ctrf_strings_find(v->words, r->form.at, r->form.size) : CTRF_NONE;
     if (word >= v->count || r->seen.at[word] || is_phrase(r, rest))
         return CTRF_OK;

@@ -5,6 +5,7 @@
 
 #include "base/pool.h"
 #include "base/strings.h"
+#include "text/rules.h"
 
 enum { CTRF_MAX_VECTOR_DIMENSIONS = 2048 };
 
@@ -12,7 +13,7 @@ enum { CTRF_MAX_VECTOR_DIMENSIONS = 2048 };
 typedef struct {
     const ctrf_strings *words; /* in their normal form */
     size_t count;              /* only the first so many words are wanted */
-    bool fold_case;
+    ctrf_text_rules rules;
     ctrf_pool *pool; /* through which a long read is cancelled; may be NULL */
 
     size_t dimensions;

@@ -1,6 +1,8 @@
 find_package(ZLIB REQUIRED)
 ctrf_test(test_tokens test_tokens.c text_support.c)
 ctrf_test(test_token_properties test_token_properties.c text_support.c)
+ctrf_test(test_unspaced test_unspaced.c text_support.c)
+ctrf_test(test_private test_private.c text_support.c)
 ctrf_test(test_english test_english.c text_support.c)
 ctrf_test(test_english_accuracy test_english_accuracy.c text_support.c
           ${PROJECT_SOURCE_DIR}/tools/english/treebank.c)

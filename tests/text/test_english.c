@@ -13,7 +13,7 @@ static void check_with(const char *polarity, const char *text, uint32_t mask,
     ctrf_english *english = english_with(polarity);
     ctrf_tokens tokens = {0};
     ctrf_ids marks = {0};
-    MUST(tokenize_copy(text, strlen(text), true, &tokens));
+    MUST(tokenize_copy(text, strlen(text), CTRF_LATEST_RULES, NULL, &tokens));
     MUST(ctrf_english_annotate(english, &tokens, &marks, NULL));
     assert_int_equal(marks.size, tokens.list.size);
     char found[1024] = "";
@@ -81,8 +81,9 @@ static void own_lexicon(void **state) {
     for (size_t i = 0; i < CTRF_LENGTH(bad); i++) {
         ctrf_english *english = NULL;
         ctrf_error_t error;
-        assert_int_equal(ctrf_english_create(tagger, size, bad[i], "", &english, &error),
-                         CTRF_ERROR_ARGUMENT);
+        assert_int_equal(
+            ctrf_english_create(tagger, size, bad[i], "", CTRF_LATEST_RULES, &english, &error),
+            CTRF_ERROR_ARGUMENT);
         assert_non_null(strstr(error.message, "line 2"));
         assert_null(english);
     }
@@ -108,19 +109,22 @@ static void any_tagger_contents_are_safe(void **state) {
     MUST(CTRF_NEW(block, size + 1, NULL));
     char *tagger = block + 1; /* misaligned, as it may be in a model file */
     ctrf_english *english = NULL;
-    assert_int_equal(ctrf_english_create(tagger, size, "", "", &english, NULL), CTRF_ERROR_FORMAT);
-    assert_int_equal(ctrf_english_create(builtin, size - 1, "", "", &english, NULL),
+    assert_int_equal(ctrf_english_create(tagger, size, "", "", CTRF_LATEST_RULES, &english, NULL),
                      CTRF_ERROR_FORMAT);
+    assert_int_equal(
+        ctrf_english_create(builtin, size - 1, "", "", CTRF_LATEST_RULES, &english, NULL),
+        CTRF_ERROR_FORMAT);
     memcpy(tagger, builtin, size);
-    MUST(ctrf_english_create(tagger, size, "good 1\nroom -1", "not", &english, NULL));
+    MUST(ctrf_english_create(tagger, size, "good 1\nroom -1", "not", CTRF_LATEST_RULES, &english,
+                             NULL));
 
     ctrf_bytes text = {0};
     ctrf_tokens tokens = {0};
     ctrf_ids marks = {0};
     for (int round = 0; round < 2000; round++) {
         random_text(&random, ctrf_random_below(&random, 200), &text);
-        MUST(tokenize_copy(text.at, text.size, true, &tokens));
-        MUST(ctrf_tokens_append(&tokens, text.at, 0, 0, false, true, NULL));
+        MUST(tokenize_copy(text.at, text.size, CTRF_LATEST_RULES, NULL, &tokens));
+        MUST(ctrf_tokens_append(&tokens, text.at, 0, 0, false, CTRF_LATEST_RULES, NULL));
         MUST(ctrf_english_annotate(english, &tokens, &marks, NULL));
         assert_valid_marks(&tokens, &marks);
         for (int i = 0; i < 500; i++)

@@ -107,7 +107,8 @@ static void polarity_tracks_hotel_ratings(void **state) {
     while (gzgets(file, line, sizeof line)) {
         json_t *review = json_loads(line, 0, NULL), *text = json_object_get(review, "text");
         assert_non_null(text);
-        MUST(tokenize_copy(json_string_value(text), json_string_length(text), true, &tokens));
+        MUST(tokenize_copy(json_string_value(text), json_string_length(text), CTRF_LATEST_RULES,
+                           NULL, &tokens));
         MUST(ctrf_english_annotate(english, &tokens, &marks, NULL));
         MUST(CTRF_PUSH(nets, net_polarity(&marks), NULL));
         MUST(CTRF_PUSH(ratings, json_number_value(json_object_get(review, "rating")), NULL));

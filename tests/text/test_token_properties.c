@@ -1,8 +1,10 @@
 #include "text_support.h"
 
-#include "text/characters.h"
+#include "text/private.h"
 
 #include <utf8proc.h>
+
+static ctrf_dictionary dictionary;
 
 static void assert_same_tokens(const ctrf_tokens *a, const ctrf_tokens *b) {
     assert_int_equal(a->list.size, b->list.size);
@@ -14,9 +16,9 @@ static void assert_same_tokens(const ctrf_tokens *a, const ctrf_tokens *b) {
 }
 
 /* Between tokens there may be only white space, stray accents and tags. */
-static void assert_nothing_lost(const char *at, const char *end) {
+static void assert_nothing_lost(const char *at, const char *end, ctrf_text_rules rules) {
     for (bool in_tag = false; at < end;) {
-        ctrf_char c = ctrf_read_char(at, end);
+        ctrf_char c = ctrf_read_char(at, (ctrf_input){end, rules});
         in_tag |= c.code == '<';
         assert_true(in_tag || c.kind == CTRF_CHAR_SPACE || c.kind == CTRF_CHAR_INVISIBLE ||
                     c.kind == CTRF_CHAR_ACCENT);
@@ -35,20 +37,25 @@ static void assert_printable(const char *word, size_t length) {
 }
 
 /* Tokenises `text` into `tokens`, and checks them against their own spans. */
-static void check_text(const ctrf_bytes *text, bool fold_case, ctrf_tokens *tokens) {
-    MUST(tokenize_copy(text->at, text->size, fold_case, tokens));
+static void check_text(const ctrf_bytes *text, ctrf_text_rules rules, ctrf_tokens *tokens) {
+    MUST(tokenize_copy(text->at, text->size, rules, &dictionary, tokens));
     ctrf_tokens again = {0};
     uint32_t end = 0;
     for (size_t i = 0; i < tokens->list.size; i++) {
         const ctrf_token *token = &tokens->list.at[i];
         assert_true(end <= token->start && token->start < token->end && token->end <= text->size);
-        assert_nothing_lost(text->at + end, text->at + token->start);
+        assert_nothing_lost(text->at + end, text->at + token->start, rules);
         assert_printable(tokens->words.at + token->word, token->length);
         MUST(ctrf_tokens_append(&again, text->at, token->start, token->end,
-                                !i || token->flags & CTRF_TOKEN_SENTENCE, fold_case, NULL));
+                                !i || token->flags & CTRF_TOKEN_SENTENCE, rules, NULL));
+        if (ctrf_is_mask(tokens->words.at + token->word, token->length)) {
+            again.words.size = token->word;
+            MUST(CTRF_APPEND(again.words, tokens->words.at + token->word, token->length, NULL));
+            again.list.at[i] = *token;
+        }
         end = token->end;
     }
-    assert_nothing_lost(text->at + end, text->at + text->size);
+    assert_nothing_lost(text->at + end, text->at + text->size, rules);
     assert_same_tokens(tokens, &again);
     ctrf_tokens_free(&again);
 }
@@ -65,13 +72,15 @@ static void random_texts(void **state) {
     ctrf_bytes text = {0};
     ctrf_tokens tokens = {0}, general = {0};
     for (int round = 0; round < 6000; round++) {
+        ctrf_text_rules rules = {
+            .version = round % 3 ? 2 : 1, .fold_case = round % 4, .mask_private = round % 5};
         random_text(&random, ctrf_random_below(&random, 120), &text);
-        check_text(&text, round % 4, &tokens);
+        check_text(&text, rules, &tokens);
         /* The fast path takes no word before a tab. */
         replace_all(&text, "\r\n\v\f", ' ');
-        check_text(&text, round % 4, &tokens);
+        check_text(&text, rules, &tokens);
         replace_all(&text, " ", '\t');
-        check_text(&text, round % 4, &general);
+        check_text(&text, rules, &general);
         assert_same_tokens(&tokens, &general);
     }
     ctrf_tokens_free(&tokens);
@@ -85,13 +94,13 @@ static void letters_fold_as_utf8proc_does(void **state) {
     for (int32_t code = 0x80; code < 0x3000; code++) {
         char text[16] = "x";
         size_t length = 1 + (size_t)utf8proc_encode_char(code, (uint8_t *)text + 1);
-        ctrf_char_kind kind = ctrf_read_char(text + 1, text + length).kind;
+        ctrf_char_kind kind = ctrf_read_char(text + 1, (ctrf_input){text + length, RULES_1}).kind;
         uint8_t *expected = NULL;
         utf8proc_ssize_t size =
             utf8proc_map((uint8_t *)text, (utf8proc_ssize_t)length, &expected,
                          UTF8PROC_COMPOSE | UTF8PROC_CASEFOLD | UTF8PROC_STABLE);
         memcpy(text + length, " y ", sizeof " y ");
-        MUST(tokenize_copy(text, length + 3, true, &tokens));
+        MUST(tokenize_copy(text, length + 3, RULES_1, NULL, &tokens));
         assert_int_equal(tokens.list.at[0].end == length, kind >= CTRF_CHAR_INVISIBLE);
         if (kind >= CTRF_CHAR_ACCENT) {
             assert_int_equal(tokens.list.at[0].length, size);
@@ -105,18 +114,28 @@ static void letters_fold_as_utf8proc_does(void **state) {
 /* A rule that rescanned its input would not finish these. */
 static void long_repeats(void **state) {
     (void)state;
-    const char *const units[] = {
-        "a",  "É",    "e\u0301\u0323", "a-",      "a.", "1.",  "n't", "!",       "&amp;", "<a ",
-        "<b", "www.", "www.-",         "http://", "\n", "a\n", "& ",  "👍\u200D", "\xFF"};
+    const char *const units[] = {"a",     "É",       "e\u0301\u0323",
+                                 "a-",    "a.",      "1.",
+                                 "n't",   "!",       "&amp;",
+                                 "<a ",   "<b",      "www.",
+                                 "www.-", "http://", "\n",
+                                 "a\n",   "& ",      "👍\u200D",
+                                 "\xFF",  "ab.",     "1 ",
+                                 "12-",   "(",       "a@",
+                                 "<!--",  "好",      "ก",
+                                 "เ",     "ー"};
     ctrf_bytes text = {0};
     ctrf_tokens tokens = {0};
     ctrf_ids marks = {0};
     ctrf_english *english = english_with("");
     for (size_t i = 0; i < CTRF_LENGTH(units); i++) {
         repeat_text(units[i], 400000 / strlen(units[i]), &text);
-        check_text(&text, true, &tokens);
+        check_text(&text, CTRF_LATEST_RULES, &tokens);
         MUST(ctrf_english_annotate(english, &tokens, &marks, NULL));
     }
+    repeat_text("<script><style>", 40000, &text);
+    check_text(&text, CTRF_LATEST_RULES, &tokens);
+    assert_int_equal(tokens.list.size, 0);
     ctrf_english_free(english);
     ctrf_tokens_free(&tokens);
     free(marks.at);
@@ -128,20 +147,26 @@ static void limits_and_memory(void **state) {
     ctrf_bytes text = {0};
     ctrf_tokens tokens = {0};
     repeat_text("a", 1 << 20, &text);
-    check_text(&text, true, &tokens);
+    check_text(&text, CTRF_LATEST_RULES, &tokens);
     assert_int_equal(tokens.list.at[0].length, 1 << 20);
     assert_true(tokens.list.capacity < 1000);
 
     repeat_text("a ", CTRF_MAX_DOCUMENT_TOKENS + 1, &text);
-    assert_int_equal(tokenize_copy(text.at, text.size, true, &tokens), CTRF_ERROR_LIMIT);
+    assert_int_equal(tokenize_copy(text.at, text.size, CTRF_LATEST_RULES, NULL, &tokens),
+                     CTRF_ERROR_LIMIT);
     ctrf_tokens warm = tokens;
-    MUST(tokenize_copy(text.at, text.size - 2, true, &tokens));
+    MUST(tokenize_copy(text.at, text.size - 2, CTRF_LATEST_RULES, NULL, &tokens));
     assert_int_equal(tokens.list.size, CTRF_MAX_DOCUMENT_TOKENS);
     assert_ptr_equal(tokens.list.at, warm.list.at);
     assert_ptr_equal(tokens.words.at, warm.words.at);
 
+    repeat_text("坏", CTRF_MAX_DOCUMENT_TOKENS + 1, &text);
+    assert_int_equal(tokenize_copy(text.at, text.size, UNMASKED, &dictionary, &tokens),
+                     CTRF_ERROR_LIMIT);
+
     repeat_text(" ", CTRF_MAX_DOCUMENT_BYTES + 1, &text);
-    assert_int_equal(tokenize_copy(text.at, text.size, true, &tokens), CTRF_ERROR_LIMIT);
+    assert_int_equal(tokenize_copy(text.at, text.size, CTRF_LATEST_RULES, NULL, &tokens),
+                     CTRF_ERROR_LIMIT);
     ctrf_tokens_free(&tokens);
     free(text.at);
 }
@@ -150,5 +175,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_texts), cmocka_unit_test(letters_fold_as_utf8proc_does),
         cmocka_unit_test(long_repeats), cmocka_unit_test(limits_and_memory)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    dictionary_of("很好 好好 コー กก เกา", &dictionary);
+    int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    ctrf_dictionary_free(&dictionary);
+    return failures;
 }

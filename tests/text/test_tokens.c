@@ -1,21 +1,10 @@
 #include "text_support.h"
 
-/* `expected` has a space between tokens, and " | " between sentences. */
-static void check_case(const char *text, size_t length, bool fold_case, const char *expected) {
-    ctrf_tokens tokens = {0};
-    MUST(tokenize_copy(text, length, fold_case, &tokens));
-    char found[1024] = "";
-    for (size_t i = 0, used = 0; i < tokens.list.size; i++) {
-        const ctrf_token *token = &tokens.list.at[i];
-        const char *gap = token->flags & CTRF_TOKEN_SENTENCE ? " | " : " ";
-        used += (size_t)snprintf(found + used, sizeof found - used, "%s%.*s", i ? gap : "",
-                                 (int)token->length, tokens.words.at + token->word);
-    }
-    ctrf_tokens_free(&tokens);
-    assert_string_equal(found, expected);
-}
+static const ctrf_dictionary no_words;
 
-#define CHECK(text, expected) check_case(text, sizeof(text) - 1, true, expected)
+#define CHECK_1(text, expected) assert_reads(text, sizeof(text) - 1, RULES_1, &no_words, expected)
+#define CHECK_2(text, expected) assert_reads(text, sizeof(text) - 1, UNMASKED, &no_words, expected)
+#define CHECK(text, expected) (CHECK_1(text, expected), CHECK_2(text, expected))
 
 static void words_and_numbers(void **state) {
     (void)state;
@@ -27,7 +16,8 @@ static void words_and_numbers(void **state) {
     CHECK("wow!!!! so..... so… ok?! :-) :(", "wow !! | so ... | so ... | ok ? ! | :-) :(");
     CHECK("👍🏽👍 ❤️ 🇫🇷🇩🇪 ★★",
           "👍🏽 👍 ❤ 🇫🇷 🇩🇪 ★ ★");
-    CHECK("很好。不错！Wifi快", "很 好 。 | 不 错 ！ | wifi 快");
+    CHECK_1("很好。不错！Wifi快", "很 好 。 | 不 错 ！ | wifi 快");
+    CHECK_2("很好。不错！Ｗｉｆｉ快，１０：３０", "很 好 。 | 不 错 ! | wifi 快 ， 10:30");
 }
 
 static void normal_form(void **state) {
@@ -36,7 +26,8 @@ static void normal_form(void **state) {
     CHECK("\uFEFFbreak\u00ADfast “nice”\u00A0‘view’", "breakfast \" nice \" ' view '");
     CHECK("e\u0302\u0323 \u1100\u1161", "ệ 가");
     const char mixed[] = "The HO\u0302TEL ISN’T bad";
-    check_case(mixed, strlen(mixed), false, "The HÔTEL IS N'T bad");
+    assert_reads(mixed, strlen(mixed), (ctrf_text_rules){.version = 2}, NULL,
+                 "The HÔTEL IS N'T bad");
 }
 
 static void clitics_and_elisions(void **state) {
@@ -57,6 +48,35 @@ static void markup(void **state) {
     CHECK("<b>very</b> <a href=\"http://x.org/\">good</a>", "very good");
     CHECK("a < b <3 a<b and c>d <sigh>", "a < b < 3 a < b and c > d < sigh >");
     CHECK("&nosuch; &#; &#xD800; &am", "& nosuch ; & # ; \uFFFD & am");
+}
+
+static void entities_of_rules_2(void **state) {
+    (void)state;
+    CHECK_1("a&nbsp b &ccaron;aj", "a & nbsp b & ccaron ; aj");
+    CHECK_2("a&nbsp b&nbspc&amp;nbsp d &ccaron;aj &Ccaron;&yacy;", "a b c d čaj čя");
+    CHECK_2("caf&eacutes &quotok&quot isn&#39t a&amp b 5&deg", "cafés \" ok \" is n't a & b 5 °");
+    CHECK_2("&CounterClockwiseContourIntegral; &zwnj;&Aacute;", "∳ á");
+    CHECK("clean&not cheap&ample co&ltd fax&copy", "clean & not cheap & ample co & ltd fax & copy");
+}
+
+static void scripts_styles_and_comments(void **state) {
+    (void)state;
+    CHECK_1("<style>p</style>", "< style > p < / style >");
+    CHECK_2("good <script type=\"a\">if (a<b) x = '</p>';</SCRIPT > bed", "good bed");
+    CHECK_2("<style>p { color: red }</style>one <!-- two --> three", "one three");
+    CHECK_2("a &lt;script&gt;x&lt;/script&gt; b <script>y</script>c", "a b c");
+    CHECK_2("no <style> at all <!-- really", "no at all < ! | -- really");
+    CHECK_2("<meta charset=utf-8>one</footer>two", "one | two");
+}
+
+static void turkish_i(void **state) {
+    (void)state;
+    CHECK_1("İyi", "i\u0307yi");
+    CHECK_2("İyi I\u0307YI\u0307 i\u0307yi iyi kırık It", "iyi iyi iyi iyi kırık it");
+    ctrf_text_rules turkish = CTRF_LATEST_RULES;
+    turkish.dotless_i = true;
+    const char text[] = "KIRIK Işık İYİ I\u0307yi ali@I.com";
+    assert_reads(text, strlen(text), turkish, NULL, "kırık ışık iyi iyi <email>");
 }
 
 static void sentences(void **state) {
@@ -102,7 +122,7 @@ static void flags_and_spans(void **state) {
         {15, 16, 0},
         {17, 20, CTRF_TOKEN_WORD | CTRF_TOKEN_SENTENCE}};
     ctrf_tokens tokens = {0};
-    MUST(tokenize_copy(text, strlen(text), true, &tokens));
+    MUST(tokenize_copy(text, strlen(text), UNMASKED, NULL, &tokens));
     assert_int_equal(tokens.list.size, CTRF_LENGTH(expected));
     for (size_t i = 0; i < CTRF_LENGTH(expected); i++) {
         const ctrf_token *token = &tokens.list.at[i];
@@ -119,13 +139,13 @@ static bool has(const ctrf_strings *words, const char *word) {
 static void word_lists(void **state) {
     (void)state;
     ctrf_strings words = {0};
-    MUST(ctrf_read_word_list("\uFEFFThe,the ,\r\nNA\u0303O\tisn’t\n", true, &words, NULL));
+    MUST(ctrf_read_word_list("\uFEFFThe,the ,\r\nNA\u0303O\tisn’t\n", UNMASKED, &words, NULL));
     assert_int_equal(ctrf_strings_size(&words), 4);
     assert_true(has(&words, "the") && has(&words, "não") && has(&words, "n't"));
     ctrf_strings_clear(&words);
-    MUST(ctrf_read_word_list(ctrf_builtin_stop_words, true, &words, NULL));
-    assert_true(has(&words, "the") && has(&words, "'s") && has(&words, "wo"));
-    assert_false(has(&words, "good") || has(&words, "room") || has(&words, "like"));
+    MUST(ctrf_read_word_list("味道、服务，价格", UNMASKED, &words, NULL));
+    assert_int_equal(ctrf_strings_size(&words), 3);
+    assert_true(has(&words, "服务") && has(&words, "价格"));
     ctrf_strings_free(&words);
 }
 
@@ -134,6 +154,9 @@ int main(void) {
                                        cmocka_unit_test(normal_form),
                                        cmocka_unit_test(clitics_and_elisions),
                                        cmocka_unit_test(markup),
+                                       cmocka_unit_test(entities_of_rules_2),
+                                       cmocka_unit_test(scripts_styles_and_comments),
+                                       cmocka_unit_test(turkish_i),
                                        cmocka_unit_test(sentences),
                                        cmocka_unit_test(line_breaks),
                                        cmocka_unit_test(broken_bytes),

@@ -58,7 +58,7 @@ static ctrf_status_t read_bytes(const char *bytes, size_t size, ctrf_word2vec *v
     OK(ctrf_strings_add, &words, "tea", 3, NULL);
     OK(ctrf_strings_add, &words, "café", strlen("café"), NULL);
     OK(ctrf_strings_add, &words, "absent", 6, NULL);
-    *vectors = (ctrf_word2vec){.words = &words, .count = 3, .fold_case = true};
+    *vectors = (ctrf_word2vec){.words = &words, .count = 3, .rules = CTRF_LATEST_RULES};
     ctrf_status_t status = ctrf_word2vec_read(vectors, path, error);
     vectors->words = NULL;
     ctrf_strings_free(&words);

@@ -104,7 +104,7 @@ static void link_to_head(node *nodes, size_t i) {
 ctrf_status_t sentence_add(tagged_sentence *sentence, const char *word, ctrf_tag tag, bool linked,
                            ctrf_error_t *error) {
     CTRF_TRY(ctrf_tokens_append(&sentence->tokens, word, 0, (uint32_t)strlen(word),
-                                !sentence->tags.size, true, error));
+                                !sentence->tags.size, CTRF_LATEST_RULES, error));
     CTRF_TRY(CTRF_PUSH(sentence->tags, tag, error));
     return CTRF_PUSH(sentence->links, linked, error);
 }

@@ -19,6 +19,7 @@ typedef struct {
     const ctrf_pipeline *pipeline;
     const ctrf_settings *settings;
     ctrf_scan *scan;
+    bool words_only;
     counter *counters; /* one for each worker */
     ctrf_bytes key;
     ctrf_ids entries; /* in the named, of the batch's features */
@@ -37,6 +38,7 @@ void ctrf_scan_free(ctrf_scan *scan) {
     free_distributions(&scan->responses);
     free_distributions(&scan->labels);
     ctrf_tally_free(&scan->words);
+    ctrf_text_scan_free(&scan->text);
     *scan = (ctrf_scan){.words.width = CTRF_WORD_COUNTERS};
 }
 
@@ -196,6 +198,8 @@ static ctrf_status_t count_task(void *context, size_t task, size_t worker, ctrf_
             ctrf_in_document(ctrf_find_tokens(s->pipeline, s->batch, s->first + i, tokens, error),
                              s->source->skipped + s->number + i, error));
         CTRF_TRY(count_words(&s->counters[worker].tally, tokens, error));
+        CTRF_TRY(ctrf_text_scan_add(&s->scan->text, worker, tokens,
+                                    s->batch->documents.at[s->first + i].raw, error));
     }
     return CTRF_OK;
 }
@@ -204,6 +208,7 @@ static ctrf_status_t collect_counts(scanner *s, ctrf_error_t *error) {
     ctrf_tally *words = &s->scan->words;
     for (size_t worker = 0; worker < s->source->pool->size; worker++)
         CTRF_TRY(ctrf_tally_absorb(words, &s->counters[worker].tally, error));
+    CTRF_TRY(ctrf_text_scan_collect(&s->scan->text, error));
     size_t room = TALLY_ROOM * CTRF_MAX(s->settings->max_words, LEAST_ROOM);
     if (ctrf_strings_size(&words->keys) <= 2 * room)
         return CTRF_OK;
@@ -219,8 +224,10 @@ static ctrf_status_t visit(void *context, const ctrf_corpus_t *batch, size_t fir
     s->number = number;
     s->each = ctrf_documents_per_task(ctrf_corpus_mean_tokens(batch), 1);
     s->scan->documents = number + s->count;
-    CTRF_TRY(scan_outputs(s, error));
-    CTRF_TRY(scan_features(s, error));
+    if (!s->words_only) {
+        CTRF_TRY(scan_outputs(s, error));
+        CTRF_TRY(scan_features(s, error));
+    }
     /* A stream's length is not known yet, so the fraction creeps towards this stage's end. */
     enum { HALFWAY_DOCUMENTS = 50000 };
     ctrf_pool_stage(s->source->pool, "counting words", 0,
@@ -231,13 +238,13 @@ static ctrf_status_t visit(void *context, const ctrf_corpus_t *batch, size_t fir
     return s->scan->documents % CTRF_WINDOW ? CTRF_OK : collect_counts(s, error);
 }
 
-ctrf_status_t ctrf_scan_documents(ctrf_scan *scan, ctrf_source *source,
-                                  const ctrf_pipeline *pipeline, ctrf_error_t *error) {
+static ctrf_status_t make_pass(ctrf_scan *scan, ctrf_source *source, const ctrf_pipeline *pipeline,
+                               bool words_only, ctrf_error_t *error) {
     scanner s = {.source = source,
                  .pipeline = pipeline,
                  .settings = &pipeline->options->settings,
-                 .scan = scan};
-    ctrf_scan_free(scan);
+                 .scan = scan,
+                 .words_only = words_only};
     CTRF_TRY(CTRF_NEW(s.counters, source->pool->size, error));
     for (size_t worker = 0; worker < source->pool->size; worker++)
         s.counters[worker].tally.width = CTRF_WORD_COUNTERS;
@@ -250,6 +257,13 @@ ctrf_status_t ctrf_scan_documents(ctrf_scan *scan, ctrf_source *source,
     }
     CTRF_FREE_ALL(s.counters, s.key.at, s.entries.at);
     return status;
+}
+
+ctrf_status_t ctrf_scan_documents(ctrf_scan *scan, ctrf_source *source,
+                                  const ctrf_pipeline *pipeline, ctrf_error_t *error) {
+    ctrf_scan_free(scan);
+    CTRF_TRY(ctrf_text_scan_open(&scan->text, pipeline->rules, source->pool->size, error));
+    return make_pass(scan, source, pipeline, false, error);
 }
 
 /* On the wire an entry is its distribution, then its name. */
@@ -305,4 +319,29 @@ ctrf_status_t ctrf_scan_share(ctrf_scan *scan, const ctrf_source *source, ctrf_e
     ctrf_status_t status = share(scan, source, &own, &all, error);
     CTRF_FREE_ALL(own.at, all.at);
     return status;
+}
+
+static ctrf_status_t count_words_again(ctrf_scan *scan, ctrf_source *source,
+                                       const ctrf_pipeline *pipeline, ctrf_error_t *error) {
+    size_t documents = scan->documents;
+    uint64_t digest = source->digest;
+    ctrf_tally_free(&scan->words);
+    ctrf_language_counts_clear(&scan->text.languages);
+    scan->documents = 0;
+    CTRF_TRY(make_pass(scan, source, pipeline, true, error));
+    if (scan->documents != documents || source->digest != digest)
+        return CTRF_FAIL(error, CTRF_ERROR_INPUT,
+                         "the source gave other documents on its second pass");
+    CTRF_TRY(ctrf_tally_share(&scan->words, source->cluster, error));
+    return ctrf_language_counts_finish(&scan->text.languages, source->cluster, error);
+}
+
+ctrf_status_t ctrf_scan_settle_text(ctrf_scan *scan, ctrf_source *source, ctrf_pipeline *pipeline,
+                                    const ctrf_pipeline *base, const ctrf_strings *base_words,
+                                    ctrf_error_t *error) {
+    bool changed;
+    CTRF_TRY(ctrf_settle_tokens(&scan->text, pipeline, base, source->cluster, &changed, error));
+    if (changed)
+        CTRF_TRY(count_words_again(scan, source, pipeline, error));
+    return ctrf_choose_lists(&scan->text.languages, base_words, pipeline, error);
 }

@@ -6,6 +6,7 @@
 #include "corpus/tally.h"
 #include "fit/data/moments.h"
 #include "fit/data/source.h"
+#include "fit/data/text_scan.h"
 
 /* A word's counters: its occurrences, and those before punctuation or the end of a sentence. */
 enum { CTRF_OCCURRENCES, CTRF_CLOSINGS, CTRF_WORD_COUNTERS };
@@ -20,6 +21,7 @@ typedef struct {
 typedef struct {
     size_t documents; /* on this rank */
     ctrf_tally words;
+    ctrf_text_scan text;
     ctrf_distributions features; /* each name follows a digit for its kind */
     ctrf_distributions responses, labels;
 
@@ -37,5 +39,12 @@ ctrf_status_t ctrf_scan_documents(ctrf_scan *scan, ctrf_source *source,
 
 /* Makes it one of all ranks' documents. */
 ctrf_status_t ctrf_scan_share(ctrf_scan *scan, const ctrf_source *source, ctrf_error_t *error);
+
+/* Gives the pipeline the dictionary and the lists that suit the documents of a shared scan, and
+ * counts the words again if that changes their tokens. An update passes its base model's pipeline
+ * and words; other fits pass NULL. */
+ctrf_status_t ctrf_scan_settle_text(ctrf_scan *scan, ctrf_source *source, ctrf_pipeline *pipeline,
+                                    const ctrf_pipeline *base, const ctrf_strings *base_words,
+                                    ctrf_error_t *error);
 
 #endif

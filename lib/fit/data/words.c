@@ -1,5 +1,7 @@
 #include "fit/data/words.h"
 
+#include "text/units.h"
+
 enum { FEWEST_TOPIC_WORDS = 100 };
 /* Enough letters to tell most words apart, and few enough to drop most endings. */
 enum { STEM_LETTERS = 5 };
@@ -15,6 +17,7 @@ typedef struct {
     const char *text;
     uint32_t length;
     bool lettered, lone, seed, for_topics;
+    bool debris;         /* a mark, or a piece that breaking words left over */
     bool old_topic_word; /* of the model that is being updated */
     uint64_t count, old_count, closings;
 } candidate;
@@ -23,6 +26,7 @@ typedef struct {
     const ctrf_word_criteria *criteria;
     const ctrf_settings *settings;
     size_t documents;
+    bool lists_fit; /* the built-in stop words are those of most documents' language */
     ctrf_vocabulary *vocabulary;
     CTRF_VECTOR(candidate) words;
     ctrf_tokens scratch;
@@ -80,22 +84,39 @@ static ctrf_status_t list_candidates(chooser *c, const ctrf_tally *tally, uint64
 }
 
 typedef struct {
-    double tokens, lettered, lone, closings, listed;
+    double tokens, marks, lettered, lone, closings, listed;
 } totals;
 
+static bool has_builtin_stop_words(const ctrf_pipeline *pipeline) {
+    return pipeline->builtin_lists >> CTRF_LIST_STOP & 1;
+}
+
+static bool is_mark(const candidate *word, uint32_t flags) {
+    return !(flags & (CTRF_TOKEN_WORD | CTRF_TOKEN_NUMBER)) &&
+           ctrf_read_char(word->text, ctrf_normal_input(word->text, word->length)).kind ==
+               CTRF_CHAR_PUNCTUATION;
+}
+
 static ctrf_status_t find_letters(chooser *c, totals *total, ctrf_error_t *error) {
+    const ctrf_pipeline *pipeline = c->criteria->pipeline;
+    bool fragments = pipeline->dictionary.counts.size && has_builtin_stop_words(pipeline);
     *total = (totals){0};
     for (candidate *word = c->words.at; word < c->words.at + c->words.size; word++) {
         c->scratch.list.size = c->scratch.words.size = 0;
-        CTRF_TRY(ctrf_tokens_append(&c->scratch, word->text, 0, word->length, true, false, error));
+        CTRF_TRY(ctrf_tokens_append(&c->scratch, word->text, 0, word->length, true, pipeline->rules,
+                                    error));
         word->lettered = c->scratch.list.at[0].flags & CTRF_TOKEN_WORD;
-        word->lone = ctrf_prefix_length(word->text, word->length, 1) == word->length;
+        word->lone = ctrf_prefix_length(word->text, word->length, 1) == word->length &&
+                     !ctrf_is_one_syllable(word->text, word->length);
+        bool mark = is_mark(word, c->scratch.list.at[0].flags);
+        word->debris = mark || (fragments && ctrf_is_fragment(word->text, word->length));
         double count = (double)(word->count - CTRF_MIN(word->old_count, word->count));
         total->lone += word->lettered && word->lone ? count : 0;
         total->tokens += count;
+        total->marks += mark ? count : 0;
         total->lettered += word->lettered ? count : 0;
         total->closings += word->lettered ? (double)word->closings : 0;
-        total->listed += lists(&c->criteria->pipeline->stop_words, word) ? count : 0;
+        total->listed += lists(&pipeline->stop_words, word) ? count : 0;
     }
     return CTRF_OK;
 }
@@ -110,7 +131,8 @@ static bool is_over_frequent(const chooser *c, const candidate *word, const tota
         return false;
     if (count > MOST_PER_DOCUMENT * (double)c->documents && share > UBIQUITOUS_SHARE)
         return true;
-    return total->listed < LEAST_LISTED_SHARE * total->tokens && share > FREQUENT_SHARE &&
+    return !c->lists_fit && total->listed < LEAST_LISTED_SHARE * total->tokens &&
+           share > FREQUENT_SHARE &&
            (double)word->closings / count < SELDOM_CLOSING * total->closings / total->lettered;
 }
 
@@ -118,7 +140,7 @@ static bool is_over_frequent(const chooser *c, const candidate *word, const tota
  * were too rare to be judged before. */
 static size_t mark_topic_words(chooser *c, const totals *total, uint64_t least, bool learn) {
     /* Where most tokens have no letter, they are codes or symbols, and all of them count. */
-    bool codes = total->lettered < LEAST_LETTERED_SHARE * total->tokens;
+    bool codes = total->lettered < LEAST_LETTERED_SHARE * (total->tokens - total->marks);
     /* Single letters are initials and debris, unless the script makes words of them. */
     bool letters = total->lone > MOST_LONE_SHARE * total->lettered;
     size_t marked = 0;
@@ -126,7 +148,7 @@ static size_t mark_topic_words(chooser *c, const totals *total, uint64_t least, 
         word->for_topics =
             word->seed || word->old_topic_word ||
             (word->count >= least && word->old_count < least && word->count > word->old_count &&
-             ((word->lettered && (letters || !word->lone)) || codes) &&
+             ((word->lettered && (letters || !word->lone)) || codes) && !word->debris &&
              !lists(&c->criteria->pipeline->stop_words, word) &&
              !(learn && !codes && is_over_frequent(c, word, total)));
         marked += word->for_topics;
@@ -221,6 +243,8 @@ ctrf_status_t ctrf_choose_words(const ctrf_scan *scan, const ctrf_word_criteria 
     chooser c = {.criteria = criteria,
                  .settings = &criteria->pipeline->options->settings,
                  .documents = scan->all_documents,
+                 .lists_fit =
+                     scan->text.languages.recognised && has_builtin_stop_words(criteria->pipeline),
                  .vocabulary = vocabulary,
                  .stems.width = CTRF_WORD_COUNTERS};
     ctrf_status_t status = choose(&c, &scan->words, error);

@@ -78,7 +78,7 @@ static ctrf_status_t take_builtin(builder *b, ctrf_error_t *error) {
 static ctrf_status_t take_file(builder *b, ctrf_error_t *error) {
     ctrf_word2vec file = {.words = &b->sources->vocabulary->words,
                           .count = b->vectors->words,
-                          .fold_case = b->sources->fold_case,
+                          .rules = b->sources->rules,
                           .pool = b->sources->pool};
     ctrf_status_t status = ctrf_word2vec_read(&file, b->sources->outside, error);
     if (status == CTRF_OK)

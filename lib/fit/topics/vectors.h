@@ -21,7 +21,7 @@ typedef struct {
     const ctrf_vocabulary *vocabulary;
     const ctrf_sentence_sample *sample; /* gathered */
     const char *outside;                /* "builtin", "none", or the path of a word2vec text file */
-    bool fold_case;
+    ctrf_text_rules rules;
     const ctrf_kernel *kernel;
     ctrf_pool *pool;
 } ctrf_vector_sources;
