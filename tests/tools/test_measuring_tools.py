@@ -17,6 +17,7 @@ ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("CTRF_COMMAND", ROOT / "build/bin/ctrf")).resolve().parents[1]
 SCORER = ROOT.parent / "shared/score.py"
 SETS = "hotel", "paper", "yelp", "movie", "clothing", "restaurants_fr", "newsgroups"
+SETS += "instruments", "chinese", "thai"
 
 
 @pytest.fixture(scope="module")
@@ -55,15 +56,28 @@ def is_png(path):
     return path.read_bytes().startswith(b"\x89PNG")
 
 
-def test_speed_times_models_that_have_learned(data, tmp_path):
-    printed = tool("benchmark", tmp_path, "--data", data, "speed").stdout
-    jobs = figures(tmp_path, "speed", "jobs")
+def test_costs_times_models_that_have_learned(data, tmp_path):
+    printed = tool("benchmark", tmp_path, "--data", data, "costs").stdout
+    jobs = figures(tmp_path, "costs", "jobs")
     assert jobs["ctrf default"]["r2"] > 0.3
     assert jobs["bigram ridge"]["r2"] > 0.3
-    assert figures(tmp_path, "speed", "ctm")["seconds_npmi_passes"]["tomotopy"][-1][2] == 10
-    assert figures(tmp_path, "speed", "model")["paper"]["bytes"] > 0
+    assert figures(tmp_path, "costs", "ctm")["seconds_npmi_passes"]["tomotopy"][-1][2] == 10
+    assert figures(tmp_path, "costs", "model")["paper"]["bytes"] > 0
     assert "| One raw document, 99th percentile |" in printed
     assert is_png(tmp_path / "accuracy-against-time.png")
+
+
+def test_speed_races_every_peer_on_every_set(data, tmp_path):
+    hub = pytest.importorskip("huggingface_hub")
+    try:
+        hub.hf_hub_download("Xenova/all-MiniLM-L6-v2", "onnx/model_quantized.onnx")
+    except OSError:
+        pytest.skip("MiniLM cannot be downloaded")
+    tool("benchmark", tmp_path, "--data", data, "speed")
+    races = figures(tmp_path, "speed", "peers")
+    scores = races.pop("r2")["hotel"]
+    assert scores["ctrf"] > 0.3 and scores["fastText"] > 0.1
+    assert [len(by_set) for by_set in races.values()] == [3, 3, 3, 3, 3, 1, 3]
 
 
 def test_coherence_of_words_together_independent_and_apart(monkeypatch):

@@ -7,7 +7,8 @@ import tempfile
 from pathlib import Path
 
 PARTS = {
-    "speed": ["jobs", "ctm", "model"],
+    "speed": ["peers"],
+    "costs": ["jobs", "ctm", "model"],
     "scaling": ["threads", "growth", "cliffs", "kernel"],
     "interfaces": ["small", "large"],
     "accuracy": ["default", "topics", "ablation", "paper", "bags"],

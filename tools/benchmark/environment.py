@@ -10,6 +10,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 CHECKOUT = Path(__file__).resolve().parents[2]
+PEERS = "fasttext-community", "onnxruntime", "scikit-learn", "tomotopy"
 
 
 def add_arguments(parser: argparse.ArgumentParser, name: str) -> None:
@@ -46,7 +47,7 @@ def describe_machine(build: Path, quick: bool) -> str:
     models = (line.partition(":")[2].strip() for line in lines if line.startswith("model name"))
     memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") / 2**30
     built = json.loads(subprocess.check_output([build / "bin" / "time_internals"]))
-    packages = ", ".join(f"{name} {version(name)}" for name in ("tomotopy", "scikit-learn"))
+    packages = ", ".join(f"{name} {version(name)}" for name in PEERS)
     return (
         f"{next(models, platform.machine())}, {len(os.sched_getaffinity(0))} cores, "
         f"{memory:.0f} GiB. ctrf {built['version']} ({built['compiler']}, {built['kernel']} "

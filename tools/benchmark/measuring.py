@@ -4,7 +4,7 @@ import ctypes
 import multiprocessing
 import statistics
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import Any, TypeVar
@@ -21,6 +21,12 @@ def timed(work: Callable[[], T], repeats: int = 1) -> tuple[float, T]:
         results.append(work())
         seconds.append(time.perf_counter() - start)
     return statistics.median(seconds), results[0]
+
+
+def side_by_side(jobs: Sequence[Callable[[], object]], repeats: int) -> list[float]:
+    """Each job's median seconds. They take turns, so that a slow spell falls on all alike."""
+    turns = [[timed(job)[0] for job in jobs] for _ in range(repeats)]
+    return [statistics.median(seconds) for seconds in zip(*turns, strict=True)]
 
 
 def latency(work: Callable[[T], object], inputs: list[T]) -> dict[str, float]:

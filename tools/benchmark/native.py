@@ -8,7 +8,7 @@ import numpy as np
 
 from ctrf import Model
 from ctrf._batch import Batch
-from ctrf._contents import Listed
+from ctrf._contents import Listed, pack
 from ctrf._documents import Documents
 from ctrf._library import Array, Handle, call, copy, lib
 from ctrf._options import Options
@@ -100,6 +100,17 @@ class Scorer:
 
     def job(self, documents: Handle) -> Callable[[], None]:
         return lambda: self.infer(documents)
+
+    def job_from_texts(self, documents: list[str]) -> Callable[[], None]:
+        """As a C program would do it, whose texts lie in one buffer."""
+        joined, offsets = pack([text.encode() for text in documents])
+
+        def job() -> None:
+            lib.ctrf_corpus_clear(self._corpus)
+            call(lib.ctrf_corpus_add_texts, self._corpus, joined, offsets, len(documents))
+            self.infer(self._corpus)
+
+        return job
 
     def predictions(self, count: int) -> Array:
         return copy(lib.ctrf_result_predictions(self._result), np.float64, count)

@@ -1,5 +1,6 @@
 """Large corpora, streaming, several ranks and warm starts, on hotel's large set."""
 
+import functools
 import itertools
 import os
 import random
@@ -17,7 +18,7 @@ from .results import Table, duration, size, times
 from .ridge import ridge
 from .workshop import Cost, Workshop, log_ratings, read_rows, texts
 
-RUNS = 5
+RUNS = 3
 RIDGE_PENALTY = 1.0  # larger than for the small set
 #: Open MPI's ranks then talk through shared memory, and to the launcher on loopback alone.
 LOCAL = "--mca pml ob1 --mca btl self,vader --mca oob_tcp_if_include lo --oversubscribe"
@@ -90,11 +91,21 @@ def _ridge(shop: Workshop) -> Figures:
     }
 
 
+@functools.cache
+def large_ridge(shop: Workshop) -> Figures:
+    return alone(_ridge, shop)
+
+
+@functools.cache
+def large_fit(shop: Workshop) -> Figures:
+    return _fit(shop, shop.file("hotel", "large"))
+
+
 def measure_large(shop: Workshop) -> list[Table]:
     large = shop.file("hotel", "large")
     fits = {
-        "bigram ridge, one fit": alone(_ridge, shop),
-        "ctrf": _fit(shop, large),
+        "bigram ridge, one fit": large_ridge(shop),
+        "ctrf": large_fit(shop),
         "ctrf, max-margin": _fit(shop, large, "--method", "maxmargin"),
     }
     method = (

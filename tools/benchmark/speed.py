@@ -1,226 +1,128 @@
-"""ctrf against its peers on hotel, on one thread."""
+"""ctrf against a fast peer for each job, on two data sets that it was tuned on, and one more."""
 
-import sys
-from functools import partial
-from pathlib import Path
-from typing import Any
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
-import numpy as np
 from sklearn.metrics import r2_score
 
-from ctrf import Model
+import ctrf
 
-from . import native, peers, plotting, ridge
-from .measuring import Gauge, alone, latency, timed
-from .results import Table, duration, size, times
-from .workshop import TOPICS, Row, Workshop, log_ratings, ratings, texts
+from . import costs, fast_text, native, ridge, scale
+from .measuring import side_by_side, timed
+from .minilm import MiniLM
+from .results import Table, duration, times
+from .workshop import Row, Workshop, log_ratings, ratings, texts
 
-Figures = dict[str, float]
-LOG = {"log_response": True}
-SINGLE_DOCUMENTS = 1000
-NEAR_BEST = 0.95
-
-
-def _hotel(shop: Workshop) -> tuple[list[Row], list[Row]]:
-    return shop.rows("hotel", "train"), shop.rows("hotel", "test")
-
-
-def _r2(test: list[Row], scorer: native.Scorer) -> float:
-    return float(r2_score(log_ratings(test), np.log(scorer.predictions(len(test)))))
+#: With fastText's epochs, chosen on a fifth of each training set.
+SETS = {"hotel": 50, "clothing": 5, "instruments": 5}
+ASPECTS = ["quality", "price", "service", "size", "comfort"]
+#: About two seconds of MiniLM.
+MINILM_CHARACTERS = 150_000
+RIDGE = "one bigram ridge fit"
+LARGE_FIT = "Default fit on hotel's large set, two threads"
 
 
-def _default(shop: Workshop, method: str) -> Figures:
-    train, test = _hotel(shop)
-    repeats = shop.scaled(5, 1)
-    gauge = Gauge()
-    fit, model = timed(lambda: native.fit(native.rated(train), LOG, method), repeats)
-    memory = gauge.read()
-    scorer = native.Scorer(model)
-    single = latency(scorer.infer_text, texts(test)[:SINGLE_DOCUMENTS])
-    batch, _ = timed(lambda: scorer.infer(native.corpus(texts(test))), repeats)
-    return {"fit": fit, "batch": batch, "r2": _r2(test, scorer), **memory, **single}
+class Race(NamedTuple):
+    job: str
+    peer: str
+    seconds: float
+    peer_seconds: float
 
 
-def _paper(shop: Workshop, method: str) -> Figures:
-    train, test = _hotel(shop)
-    settings, repeats = native.PAPER | LOG, shop.scaled(5, 1)
-    raw = native.corpus(texts(train))
-    gauge = Gauge()
-    annotated = native.annotate(raw, settings, ratings(train))
-    fit, model = timed(lambda: native.fit(annotated, settings, method), repeats)
-    memory = gauge.read()
-    scorer = native.Scorer(model)
-    batch, _ = timed(scorer.job(native.annotate(native.corpus(texts(test)), settings)), repeats)
-    return {"fit": fit, "batch": batch, "r2": _r2(test, scorer), **memory}
-
-
-def _ridge(shop: Workshop, longest: int) -> Figures:
-    train, test = _hotel(shop)
-    repeats = shop.scaled(3, 1)
-    gauge = Gauge()
-    fit, model = timed(lambda: ridge.ridge(longest).fit(texts(train), log_ratings(train)), repeats)
-    memory = gauge.read()
-    terms, linear = model[0], model[1]
-
-    def predict(documents: list[str]) -> Any:
-        """Ridge at its fastest: the pipeline would check the matrix again."""
-        return terms.transform(documents) @ linear.coef_ + linear.intercept_
-
-    single = latency(lambda text: predict([text]), texts(test)[:SINGLE_DOCUMENTS])
-    batch, predictions = timed(lambda: predict(texts(test)), repeats)
-    r2 = r2_score(log_ratings(test), predictions)
-    return {"fit": fit, "batch": batch, "r2": r2, **memory, **single}
-
-
-def _slda(shop: Workshop) -> dict[str, Any]:
-    train, test = _hotel(shop)
-    train_tokens, test_tokens = (native.tokens(rows, native.PAPER) for rows in (train, test))
-    gauge = Gauge()
-    model = peers.slda(train_tokens, log_ratings(train), TOPICS)
-    fit, curve, memory = 0.0, [], Figures()
-    for iterations in (2, 3) if shop.quick else (25, 25, 50, 100, 300):
-        fit += timed(partial(model.train, iterations, workers=1))[0]
-        memory = memory or gauge.read()  # before inference adds to it
-        predictions = peers.slda_predict(model, test_tokens, 5)[1]
-        curve.append((fit, r2_score(log_ratings(test), predictions)))
-    batch = np.median([peers.slda_predict(model, test_tokens, 5)[0] for _ in range(5)])
-    return {"fit": fit, "batch": batch, "r2": curve[-1][1], "curve": curve, **memory}
-
-
-def _plot(jobs: dict[str, Any], path: Path) -> None:
-    figure, [[axes]] = plotting.panels(7, 3.6)
-    colours = [plotting.BLUE] * 2 + [plotting.GREEN] * 2 + [plotting.ORANGE] * 2 + [plotting.GREY]
-    for (name, job), colour, marker in zip(jobs.items(), colours, "oDoDsvo", strict=True):
-        points = job.get("curve", [(job["fit"], job["r2"])])
-        line = "-" if "curve" in job else ""
-        axes.plot(*np.transpose(points), marker + line, color=colour, label=name)
-    axes.set(xscale="log", xlabel="Training time on one thread (seconds)", ylabel="Test R²")
-    axes.xaxis.set_major_formatter("{x:g}")
-    figure.legend(loc="outside right center", frameon=False)
-    plotting.save(figure, path)
-
-
-def measure_jobs(shop: Workshop) -> list[Table]:
-    jobs: dict[str, Any] = {
-        "ctrf default": alone(_default, shop, "mle"),
-        "ctrf default, max-margin": alone(_default, shop, "maxmargin"),
-        "ctrf paper preset": alone(_paper, shop, "mle"),
-        "ctrf paper preset, max-margin": alone(_paper, shop, "maxmargin"),
-        "bigram ridge": alone(_ridge, shop, 2),
-        "unigram ridge": alone(_ridge, shop, 1),
-        "tomotopy sLDA": alone(_slda, shop),
+def _predicting(
+    shop: Workshop, name: str, regressor: ctrf.Regressor, test: list[Row]
+) -> tuple[list[Race], dict[str, float]]:
+    documents, lines = texts(test), fast_text.tokenised(test)
+    peer = fast_text.fit(shop.rows(name, "train"), SETS[name], shop.scratch)
+    own, python, theirs = side_by_side(
+        [
+            native.Scorer(regressor.model_).job_from_texts(documents),
+            lambda: regressor.infer(documents).contributions,
+            lambda: fast_text.classify(peer, lines),
+        ],
+        shop.scaled(7, 1),
+    )
+    job, against = "Raw text to prediction and contributions", "fastText, given ready tokens"
+    scores = {
+        "ctrf": regressor.score(documents, ratings(test)),
+        "fastText": r2_score(
+            ratings(test), fast_text.expectations(fast_text.classify(peer, lines))
+        ),
     }
-    _plot(jobs, shop.output / "accuracy-against-time.png")
-    default, _, paper, *_ = jobs.values()
-    model, file = shop.scratch / "speed.ctrf", shop.file("hotel", "train")
-    jobs["bigram ridge"]["process_bytes"] = shop.cost(
-        sys.executable, ridge.__file__, file
-    ).peak_bytes
-    fit = shop.program(), "fit", file, "-o", model, "--log-response"
-    default["process_bytes"] = shop.cost(*fit, "--threads", 1, "--topics", TOPICS).peak_bytes
-
     races = [
-        ("Train the paper preset, from tokens", paper, "tomotopy sLDA", "fit"),
-        ("Train the default model, from raw text", default, "tomotopy sLDA", "fit"),
-        ("The same", default, "bigram ridge", "fit"),
-        ("Batch inference, paper preset, from tokens", paper, "tomotopy sLDA", "batch"),
-        ("Raw text to prediction and contributions", default, "bigram ridge", "batch"),
-        ("The same", default, "unigram ridge", "batch"),
-        ("One raw document, median", default, "bigram ridge", "median"),
-        ("One raw document, 99th percentile", default, "bigram ridge", "p99"),
-        ("Peak memory that the default fit adds", default, "bigram ridge", "added_bytes"),
-        ("Peak memory of the whole process", default, "bigram ridge", "process_bytes"),
+        Race(f"{job}, in C", against, own, theirs),
+        Race(f"{job}, in Python", against, python, theirs),
     ]
-    rows = []
-    for job, own, peer, key in races:
-        show, theirs = size if key.endswith("bytes") else duration, jobs[peer][key]
-        rows.append([job, show(own[key]), peer, show(theirs), times(theirs / own[key])])
-    train, test = _hotel(shop)
+    return races, scores
+
+
+def _mentioning(shop: Workshop, model: ctrf.Model, test: list[Row], peer: MiniLM) -> Race:
+    documents, aspects = texts(test), peer.embed(ASPECTS)
+    characters = sum(map(len, documents))
+    some = documents[:: 1 + characters // shop.scaled(MINILM_CHARACTERS, 3000)]
+    theirs, _ = timed(lambda: peer.nearest_aspects(some, aspects))
+    job = native.Scorer(model, mentions=True).job_from_texts(documents)
+    own, _ = timed(job, shop.scaled(5, 1))
+    theirs *= characters / sum(map(len, some))
+    return Race("Raw text to mentions", "MiniLM, int8, in ONNX Runtime", own, theirs)
+
+
+def _fitting(shop: Workshop, name: str, train: list[Row]) -> list[Race]:
+    jobs: list[Callable[[], object]] = [
+        lambda: native.fit(native.rated(train), {"topics": None}),
+        lambda: ridge.ridge(2).fit(texts(train), log_ratings(train)),
+    ]
+    own, theirs = side_by_side(jobs, shop.scaled(3, 1))
+    slda = costs.slda(shop, name)["fit"]
+    return [Race("Default fit", RIDGE, own, theirs), Race("The same", "tomotopy sLDA", own, slda)]
+
+
+def _paper_inference(shop: Workshop, name: str, train: list[Row], test: list[Row]) -> Race:
+    model = native.fit(native.rated(train), native.PAPER)
+    annotated = native.annotate(native.corpus(texts(test)), native.PAPER)
+    own, _ = timed(native.Scorer(model).job(annotated), shop.scaled(5, 1))
+    theirs = costs.slda(shop, name)["batch"]
+    return Race("Paper preset, batch inference", "tomotopy at its fastest", own, theirs)
+
+
+def _large_fit(shop: Workshop) -> Race:
+    own, theirs = scale.large_fit(shop)["seconds"], scale.large_ridge(shop)["seconds"]
+    return Race(LARGE_FIT, RIDGE, own, theirs)
+
+
+def measure_peers(shop: Workshop) -> list[Table]:
+    minilm, scores = MiniLM(), {}
+    races: dict[tuple[str, str], dict[str, Race]] = {}
+    for name in SETS:
+        train, test = shop.rows(name, "train"), shop.rows(name, "test")
+        regressor = ctrf.Regressor(threads=1).fit(texts(train), ratings(train))
+        found, scores[name] = _predicting(shop, name, regressor, test)
+        found += [_mentioning(shop, regressor.model_, test, minilm), *_fitting(shop, name, train)]
+        found += [_large_fit(shop)] if name == "hotel" else []
+        for race in [*found, _paper_inference(shop, name, train, test)]:
+            races.setdefault(race[:2], {})[name] = race
+
+    def cell(race: Race | None) -> str:
+        if race is None:
+            return ""
+        ratio = times(race.peer_seconds / race.seconds)
+        return f"{ratio} ({duration(race.seconds)} / {duration(race.peer_seconds)})"
+
+    rows = [[*key, *(cell(by_set.get(name)) for name in SETS)] for key, by_set in races.items()]
+    accuracy = ", ".join(f"{s['ctrf']:.3f} / {s['fastText']:.3f}" for s in scores.values())
     method = (
-        f"hotel ({len(train):,} training and {len(test):,} test reviews), K = {TOPICS}, one "
-        "thread, each model in a process of its own. Times are medians of 5 runs (ridge: 3; "
-        "sLDA's 500 iterations: 1). ctrf is called through its C API, and its fit includes its "
-        'own tuning. "From tokens" starts after `ctrf_corpus_annotate`; tomotopy gets the same '
-        "tokens, is not charged for building its documents, and infers with `together=True` and "
-        "5 iterations. Ridge is one fit on sublinear TF-IDF, with its penalty chosen beforehand. "
-        "Added memory is the rise in resident size over an interpreter that has loaded the same "
-        "packages and texts, so neither side pays for Python. The whole process is `ctrf fit` "
-        "against a Python that imports only scikit-learn."
+        "Each cell is how many times as fast ctrf is, then its time and the peer's, for the whole "
+        "training or test set on one thread. Predictions take turns with fastText's, for a median "
+        "of 7, and fits with ridge's, for a median of 3. MiniLM embeds each sentence and takes the "
+        f"nearest aspect; it is timed once, on {MINILM_CHARACTERS:,} characters, and scaled to the "
+        f"set. sLDA is timed once: {costs.SLDA_ITERATIONS} iterations on hotel, and elsewhere "
+        f"{costs.SLDA_SAMPLE}, scaled to {costs.SLDA_ITERATIONS}. It infers with `together=True` "
+        "and 5 iterations, from the same tokens as the paper preset. The large fit is the command, "
+        f"with reading and saving. Test R² of ctrf / fastText, set by set: {accuracy}."
     )
-    models = [
-        [name, duration(job["fit"]), f"{len(test) / job['batch']:,.0f}"]
-        + [size(job["added_bytes"]), f"{job['r2']:.3f}"]
-        for name, job in jobs.items()
-    ]
-    columns = ["Model", "Training", "Documents a second", "Added memory", "Test R²"]
-    return [
-        Table("Against the peers", ["Job", "ctrf", "Peer", "Peer's", "Ratio"], rows, method, jobs),
-        Table("The models that were timed", columns, models, "One seed; R² is of log ratings."),
-    ]
-
-
-def measure_ctm(shop: Workshop) -> list[Table]:
-    train, test = _hotel(shop)
-    coherence = peers.Coherence(texts(test))
-    annotated = native.annotate(native.corpus(texts(train)), native.FEATURELESS)
-    own = []
-    for rounds in (1, 4) if shop.quick else (1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48):
-        settings = native.FEATURELESS | {"max_rounds": rounds, "tolerance": 0}
-        seconds, model = timed(partial(native.fit, annotated, settings), shop.scaled(3, 1))
-        own.append((seconds, coherence(native.top_words(model)), model.figures["rounds"]))
-        if model.stop_reason == "converged":
-            break
-    peer = peers.topic_model("CT", native.tokens(train, native.FEATURELESS), TOPICS)
-    theirs, seconds, most = [], 0.0, shop.scaled(200, 10)
-    while peer.global_step < most:
-        seconds += timed(lambda: peer.train(5, workers=1))[0]
-        theirs.append((seconds, coherence(peers.top_words(peer)), peer.global_step))
-
-    curves = {"ctrf": own, "tomotopy": theirs}
-    # The sampler's NPMI wanders, so its best value would overstate where it ends.
-    settled = float(np.median([npmi for _, npmi, _ in theirs[len(theirs) // 2 :]]))
-    bests = [max(npmi for _, npmi, _ in own), settled]
-    wanted = settled - (1 - NEAR_BEST) * abs(settled)
-    target = min(wanted, bests[0])
-    firsts = [next(point for point in curve if point[1] >= target) for curve in curves.values()]
-    rows = [
-        [name, duration(seconds), f"{passes:.0f}", f"{npmi:.3f}", f"{best:.3f}"]
-        + [times(seconds / firsts[0][0])]
-        for name, (seconds, npmi, passes), best in zip(curves, firsts, bests, strict=True)
-    ]
-    method = (
-        f"The time to first reach an NPMI of {target:.3f} on the test reviews, from the same "
-        f"tokens. tomotopy is checked every 5 of {most} iterations, and its level is the median "
-        "over the second half. ctrf's time is a whole fit with that `max_rounds` and "
-        "`tolerance=0`, and its level is the best of those fits. "
-    ) + (
-        f"The target is {NEAR_BEST:.0%} of tomotopy's level."
-        if target == wanted
-        else f"**ctrf does not reach {NEAR_BEST:.0%} of tomotopy's level**; the target is its own."
-    )
-    columns = ["CTM", "Time", "Rounds or iterations", "NPMI then", "Level", "Against ctrf"]
-    figures = {"target": target, "reached": target == wanted, "seconds_npmi_passes": curves}
-    return [Table("Unsupervised, to the same coherence", columns, rows, method, figures)]
-
-
-def measure_model(shop: Workshop) -> list[Table]:
-    train = shop.rows("hotel", "train")
-    raw, repeats = native.rated(train), shop.scaled(9, 1)
-    megabytes = sum(len(text.encode()) for text in texts(train)) / 1e6
-    rows, figures = [], {}
-    for preset in "default", "paper":
-        settings, path = {"preset": preset, **LOG}, shop.scratch / f"{preset}.ctrf"
-        native.fit(raw, settings).save(path)
-        load, _ = timed(partial(Model.load, path), repeats)
-        rate = megabytes / timed(partial(native.annotate, raw, settings), repeats)[0]
-        own = megabytes / shop.time_internals(path, train)["annotation_seconds"]
-        saved = path.stat().st_size
-        figures[preset] = {"bytes": saved, "load": load, "annotation": own, "into_corpus": rate}
-        rows.append([preset, size(saved), duration(load), f"{own:.0f} MB/s", f"{rate:.0f} MB/s"])
-    method = (
-        "Medians of 9 runs on hotel, on one thread. Annotation is what fitting and inference do to "
-        "raw text: tokenising and, under the paper preset, the English features. The last column "
-        "is `ctrf_corpus_annotate`, which also writes the tokens and features into a new corpus."
-    )
-    columns = ["Preset", "Model file", "Loading", "Annotation", "Into a corpus"]
-    return [Table("Model files and annotation", columns, rows, method, figures)]
+    figures: dict[str, Any] = {
+        f"{job}: {peer}": {name: race[2:] for name, race in by_set.items()}
+        for (job, peer), by_set in races.items()
+    }
+    columns = ["Job", "Peer", *SETS]
+    return [Table("Against the peers", columns, rows, method, figures | {"r2": scores})]
