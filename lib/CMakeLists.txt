@@ -38,7 +38,7 @@ endif()
 
 # Its code runs before the C library or a sanitizer can be called.
 set_source_files_properties(platform/blas_limits.c PROPERTIES COMPILE_OPTIONS
-                            "-fno-sanitize=all;-fno-stack-protector;-fno-builtin")
+                            "-fno-sanitize=all;-fno-stack-protector;-fno-builtin;-fno-lto")
 
 # Each tables.c embeds files of the folder `tables` beside it: see platform/embed.h. Their hashes in
 # the flags make it compile again when one changes, also under a compiler cache.
@@ -52,7 +52,8 @@ foreach(embedder ${embedders})
     list(APPEND definitions CTRF_TABLE_${hash})
   endforeach()
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${tables})
-  set_source_files_properties(${embedder} PROPERTIES COMPILE_DEFINITIONS "${definitions}")
+  set_source_files_properties(${embedder} PROPERTIES COMPILE_DEFINITIONS "${definitions}"
+                                                     COMPILE_OPTIONS -fno-lto)
 endforeach()
 
 # ctrf_libraries(TARGET NAME FILE ...) makes libFILE, shared and static, which other projects know as

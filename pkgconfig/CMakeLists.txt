@@ -17,18 +17,20 @@ function(ctrf_pc_file name description libs libs_private)
 endfunction()
 
 # NAME-static names the archive itself: given -lNAME, a linker takes the shared library.
-function(ctrf_pc_files name description)
+# `indirect` is what the dependencies need in their turn, in a program linked with -static.
+function(ctrf_pc_files name description indirect)
   list(JOIN ARGN " -l" needed)
   set(needed "-l${needed} -lpthread -lm")
   ctrf_pc_file(${name} "${description}" "-L\${libdir} -l${name}" "${needed}")
-  ctrf_pc_file(${name}-static "${description}" "-L\${libdir} \${libdir}/lib${name}.a ${needed}" "")
+  ctrf_pc_file(${name}-static "${description}" "-L\${libdir} \${libdir}/lib${name}.a ${needed}"
+               "${indirect}")
 endfunction()
 
 set(dependencies utf8proc)
-ctrf_pc_files(ctrf-score "Conditional Topic Random Fields: score with a saved model" ${dependencies})
+ctrf_pc_files(ctrf-score "Score with a saved ctrf model" "" ${dependencies})
 if(CTRF_FIT)
   list(PREPEND dependencies gsl openblas icuuc)
-  ctrf_pc_files(ctrf "${PROJECT_DESCRIPTION}" ${dependencies})
+  ctrf_pc_files(ctrf "${PROJECT_DESCRIPTION}" "-licudata -lstdc++ -lm" ${dependencies})
 endif()
 
 set(package_directory ${CMAKE_INSTALL_LIBDIR}/cmake/ctrf)

@@ -55,6 +55,12 @@ def test_pkg_config_lists_what_the_archive_needs(sources, libraries, tmp_path):
     assert float(run(tmp_path / "minimal", LD_LIBRARY_PATH=libraries).split()[0]) > 3.5
 
 
+def test_a_wholly_static_program(sources, libraries, tmp_path):
+    flags = pkg_config(libraries, "--static", "ctrf-static")
+    run("gcc", "-static", sources / "minimal.c", *flags, "-o", tmp_path / "minimal")
+    assert float(run(tmp_path / "minimal").split()[0]) > 3.5
+
+
 def test_the_package_holds_no_absolute_path(libraries):
     assert absolute_paths(libraries) == []
     for library in "libctrf.so", "libctrf-score.so":
