@@ -14,7 +14,7 @@ static void numbers_are_spelled_plainly(void **state) {
         const char *text;
     } cases[] = {
         {-0.0, "0"},          {-1, "-1"},         {1200, "1200"},    {0.1F, "0.1"},
-        {0.00125, "0.00125"}, {2.5e-7, "2.5e-7"}, {0.99999999, "1"}, {9.99999999e-6, "10e-6"},
+        {0.00125, "0.00125"}, {2.5e-7, "2.5e-7"}, {0.99999999, "1"}, {9.99999999e-6, "1e-5"},
         {1e300, "1e+300"},    {NAN, "null"}};
     buffer_t out = {0};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
@@ -38,6 +38,12 @@ static void floats_of_every_size_are_read_back_exactly(void **state) {
         buffer_clear(&out);
         add_number(&out, number.value, EXACT_DIGITS);
         assert_true(strtof(out.bytes, NULL) == number.value);
+        buffer_clear(&out);
+        add_number(&out, number.value, FLOAT_DIGITS);
+        assert_true(fabs(strtod(out.bytes, NULL) - number.value) <= 5.001e-7 * fabsf(number.value));
+        buffer_clear(&out);
+        put_count(&out, step >> step % 32);
+        assert_true(strtoull(out.bytes, NULL, 10) == step >> step % 32);
     }
     free(out.bytes);
 }

@@ -49,6 +49,7 @@ FORMS = {
     "letter case": CLEAN.replace("text,rating", " TEXT , Rating"),
     "last delimiter": 'text,rating\n"Good, clean room",4.5,\nBad café,1,\n',
     "spaces": 'rating, text\n4.5, "Good, clean room"\n1, Bad café\n',
+    "fenced": f"```csv\n{CLEAN}```\n",
     "joined files": CLEAN.replace("Bad", "\ufefftext,rating\nBad"),
 }
 

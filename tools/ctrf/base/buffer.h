@@ -45,6 +45,12 @@ static inline char *buffer_room(buffer_t *buffer, size_t count) {
     return buffer->bytes + buffer->length;
 }
 
+/* Takes in what has been written into that room, up to `end`. */
+static inline void buffer_end_at(buffer_t *buffer, char *end) {
+    *end = '\0';
+    buffer->length = (size_t)(end - buffer->bytes);
+}
+
 static inline void buffer_add(buffer_t *buffer, const char *bytes, size_t count) {
     char *end = buffer_room(buffer, count);
     if (count)

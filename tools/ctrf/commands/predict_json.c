@@ -79,7 +79,39 @@ static void put_opinion(buffer_t *out, float sentiment, int32_t polarity) {
     put_string(out, slice_of(names[polarity - CTRF_POLARITY_NEGATIVE]));
 }
 
-static void put_pieces(batch_t *batch, const job_t *job, size_t document, const pieces_t *pieces) {
+/* What stands before each output's contribution in a piece. It is the same for every token. */
+typedef struct {
+    buffer_t text;
+    LIST(size_t) ends;
+    bool named;
+} keys_t;
+
+static keys_t make_keys(const ctrf_model_t *model) {
+    keys_t keys = {.named = has_named_outputs(model)};
+    LIST_PUSH(keys.ends, 0);
+    for (size_t output = 0; output < ctrf_model_output_count(model); output++) {
+        buffer_t key = {0};
+        put_each_output(&key, model, "contribution", output);
+        buffer_format(&keys.text, ",%s", key.bytes);
+        LIST_PUSH(keys.ends, keys.text.length);
+        free(key.bytes);
+    }
+    return keys;
+}
+
+static void open_piece(buffer_t *out, bool first, slice_t text, const uint32_t *span,
+                       uint32_t topic) {
+    enum { ROOM_BESIDE_TEXT = 4 * NUMBER_ROOM };
+    char *at = buffer_room(out, string_room(text) + ROOM_BESIDE_TEXT);
+    *at = ',';
+    at = write_string(WRITE_LITERAL(at + !first, "{\"text\":"), text);
+    at = write_count(WRITE_LITERAL(at, ",\"span\":["), span[0]);
+    at = write_count(WRITE_LITERAL(at, ","), span[1]);
+    buffer_end_at(out, write_count(WRITE_LITERAL(at, "],\"topic\":"), topic));
+}
+
+static void put_pieces(batch_t *batch, const job_t *job, const keys_t *keys, size_t document,
+                       const pieces_t *pieces) {
     buffer_t *out = &batch->out, passage = {0};
     const ctrf_result_t *result = batch->result;
     size_t outputs = ctrf_model_output_count(job->model), k = ctrf_model_topic_count(job->model);
@@ -90,19 +122,13 @@ static void put_pieces(batch_t *batch, const job_t *job, size_t document, const 
     put_key(out, pieces->key);
     put_open(out, '[');
     for (size_t i = 0; i < count; i++) {
-        put_raw(out, slice_of("{\"text\":"));
-        if (pieces != &TOKENS) {
+        slice_t text = batch_span(batch, document, spans + 2 * i);
+        if (pieces != &TOKENS && job->reader.plan.own_tokens) {
             buffer_clear(&passage);
-            add_passage(&passage, batch, document, spans + 2 * i, job->reader.plan.own_tokens);
-            put_string(out, (slice_t){passage.bytes, passage.length});
-        } else {
-            put_string(out, batch_span(batch, document, spans + 2 * i));
+            add_passage(&passage, batch, document, spans + 2 * i, true);
+            text = (slice_t){passage.bytes, passage.length};
         }
-        buffer_text(out, ",\"span\":[");
-        put_count(out, spans[2 * i]);
-        put_count(out, spans[2 * i + 1]);
-        buffer_text(out, "],\"topic\":");
-        put_count(out, topics[i]);
+        open_piece(out, i == 0, text, spans + 2 * i, topics[i]);
         if (pieces->sentiments)
             put_opinion(out, pieces->sentiments(result, document)[i],
                         pieces->polarities(result, document)[i]);
@@ -110,8 +136,15 @@ static void put_pieces(batch_t *batch, const job_t *job, size_t document, const 
             put_key(out, "confidence");
             put_number(out, pieces->confidences(result, document)[i], FLOAT_DIGITS);
         }
-        for (size_t output = 0; put_each_output(out, job->model, "contribution", output); output++)
-            put_number(out, contributions[i * outputs + output], FLOAT_DIGITS);
+        for (size_t output = 0; output < outputs; output++) {
+            size_t start = keys->ends.items[output], length = keys->ends.items[output + 1] - start;
+            char *at =
+                memcpy(buffer_room(out, length + NUMBER_ROOM), keys->text.bytes + start, length);
+            buffer_end_at(
+                out, write_number(at + length, contributions[i * outputs + output], FLOAT_DIGITS));
+        }
+        if (keys->named)
+            buffer_char(out, '}');
         if (pieces == &TOKENS && job->arguments->posteriors) {
             put_key(out, "posterior");
             put_floats(out, ctrf_result_token_posteriors(result, document) + i * k, k,
@@ -145,7 +178,7 @@ static void put_unseen(buffer_t *out, const ctrf_result_t *result, size_t docume
     buffer_char(out, ']');
 }
 
-static void put_document(batch_t *batch, const job_t *job, size_t document) {
+static void put_document(batch_t *batch, const job_t *job, const keys_t *keys, size_t document) {
     buffer_t *out = &batch->out;
     const ctrf_result_t *result = batch->result;
     const arguments_t *arguments = job->arguments;
@@ -166,11 +199,11 @@ static void put_document(batch_t *batch, const job_t *job, size_t document) {
         put_string(out, batch_status(batch, document));
     }
     if (arguments->mentions)
-        put_pieces(batch, job, document, &MENTIONS);
+        put_pieces(batch, job, keys, document, &MENTIONS);
     if (arguments->tokens || arguments->posteriors)
-        put_pieces(batch, job, document, &TOKENS);
+        put_pieces(batch, job, keys, document, &TOKENS);
     if (arguments->sentences)
-        put_pieces(batch, job, document, &SENTENCES);
+        put_pieces(batch, job, keys, document, &SENTENCES);
     if (arguments->feature_weights)
         put_feature_weights(out, job->model, ctrf_result_feature_weights(result, document));
     buffer_text(out, "}\n");
@@ -178,7 +211,10 @@ static void put_document(batch_t *batch, const job_t *job, size_t document) {
 
 int predictions_as_json(void *job, batch_t *batch, ctrf_error_t *error) {
     (void)error;
+    keys_t keys = make_keys(((const job_t *)job)->model);
     for (size_t document = 0; document < batch->entries.count; document++)
-        put_document(batch, job, document);
+        put_document(batch, job, &keys, document);
+    free(keys.text.bytes);
+    free(keys.ends.items);
     return 0;
 }

@@ -109,6 +109,15 @@ static const char *closing_quote(const char *at, const char *end) {
     return NULL;
 }
 
+/* Whether eight bytes hold no quote, bracket or letter, as most of a list of numbers does. */
+static bool are_plain(const char *at) {
+    static const uint64_t ONES = 0x0101010101010101U;
+    uint64_t bytes;
+    memcpy(&bytes, at, sizeof bytes);
+    uint64_t quotes = bytes ^ (ONES * '"');
+    return !((bytes & ONES * 0x40) | ((quotes - ONES) & ~quotes & ONES * 0x80));
+}
+
 bool json_skip_enclosed(slice_t *rest) {
     size_t depth = 0;
     for (const char *at = rest->bytes, *end = at + rest->length; at < end; at++) {
@@ -125,6 +134,8 @@ bool json_skip_enclosed(slice_t *rest) {
             skip_bytes(rest, (size_t)(at + 1 - rest->bytes));
             return true;
         }
+        while (end - at > (ptrdiff_t)sizeof(uint64_t) && are_plain(at + 1))
+            at += sizeof(uint64_t);
     }
     return false;
 }

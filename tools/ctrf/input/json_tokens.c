@@ -3,7 +3,6 @@
 #include "input/json_scan.h"
 #include "input/numbers.h"
 
-#include <ctype.h>
 #include <float.h>
 #include <math.h>
 
@@ -27,11 +26,6 @@ static bool has_entry(slice_t *rest, size_t index, char closing) {
 static bool take_real(slice_t *rest, double *value) {
     json_skip_space(rest);
     slice_t start = *rest;
-    if (start.length > 1 && isdigit((unsigned char)start.bytes[0]) && start.bytes[1] == ',') {
-        *value = start.bytes[0] - '0'; /* nearly every value is 0 or 1 */
-        skip_bytes(rest, 1);
-        return true;
-    }
     if (json_take_number(rest))
         return parse_real((slice_t){start.bytes, start.length - rest->length}, value);
     *rest = start;
@@ -71,6 +65,21 @@ static int read_sentence_starts(slice_t rest, tokens_t *tokens, ctrf_error_t *er
                 (long long)tokens_count(tokens) - 1);
 }
 
+/* Nearly every value is 0 or 1. Takes up to `most` single digits, each with the comma after it. */
+static size_t take_digits(slice_t *rest, float *values, size_t most) {
+    const char *at = rest->bytes, *end = at + rest->length;
+    size_t count = 0;
+    for (; count < most && end - at > 2; count++) {
+        at += *at == ' ';
+        if ((unsigned)(at[0] - '0') > 9 || at[1] != ',')
+            break;
+        values[count] = (float)(at[0] - '0');
+        at += 2;
+    }
+    skip_bytes(rest, (size_t)(at - rest->bytes));
+    return count;
+}
+
 static int take_feature(slice_t *rest, tokens_t *tokens, int32_t kind, const char *name,
                         ctrf_error_t *error) {
     json_skip_space(rest);
@@ -82,6 +91,7 @@ static int take_feature(slice_t *rest, tokens_t *tokens, int32_t kind, const cha
     size_t count = tokens_value_count(tokens, kind), found = 0;
     bool bare = kind == CTRF_FEATURE_DOCUMENT, listed = !bare && json_take_symbol(rest, '[');
     for (; found < count && (bare || (listed && has_entry(rest, found, ']'))); found++) {
+        found += take_digits(rest, values + found, count - found - 1);
         double value;
         if (!take_real(rest, &value) || fabs(value) > FLT_MAX)
             return FAIL(error, "value %zu of feature '%s' is not a number within %.1e of 0", found,

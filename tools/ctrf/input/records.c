@@ -195,6 +195,9 @@ static int next_row(records_t *records, record_t *row, ctrf_error_t *error) {
             for (size_t i = 0; found == 1 && i < dialect->subheadings; i++)
                 found = table_row(records->source, dialect, row, error);
     }
+    /* A table that was copied out of Markdown ends with its fence. */
+    if (found == 1 && row->fields.count == 1 && is_exactly_one_of(record_cell(row, 0), "```"))
+        found = table_row(records->source, dialect, row, error);
     if (found != 1 || record_extent(row) <= dialect->width)
         return found;
     (void)FAIL_AT(records->source, row->line, error,
