@@ -80,6 +80,8 @@ const ctrf_option ctrf_option_table[] = {
      "The readout's penalty on large weights. 0 chooses it on held-out training documents."},
     {KEPT(epsilon, REAL), "0..10", "0.2", NULL,
      "The error that max-margin ignores, in standard deviations of the response."},
+    {KEPT(class_weights, CHOICE), "none|balanced", "none", NULL,
+     "With \"balanced\", each class weighs the same in all, however few documents it has."},
     {KEPT(text_columns, TEXT), "", "", NULL,
      "A note of where the text came from. The command keeps its column names here."},
     {KEPT(rating_order, TEXT), "", "", NULL,

@@ -9,6 +9,7 @@ enum { CTRF_PRESET_DEFAULT, CTRF_PRESET_PAPER };
 enum { CTRF_LINKS_NONE, CTRF_LINKS_FEATURES, CTRF_LINKS_NEIGHBOURS };
 enum { CTRF_CORRELATED_NONE, CTRF_CORRELATED_DEFAULT, CTRF_CORRELATED_ALL };
 enum { CTRF_START_CONTEXTS, CTRF_START_RESPONSE };
+enum { CTRF_CLASS_WEIGHTS_NONE, CTRF_CLASS_WEIGHTS_BALANCED };
 enum { CTRF_WARM_AUTO, CTRF_WARM_ALL, CTRF_WARM_NEW };
 enum { CTRF_DETAIL_NONE, CTRF_DETAIL_TOKENS, CTRF_DETAIL_FULL };
 
@@ -35,6 +36,7 @@ typedef struct {
 
     bool word_weights, learned_polarity, feature_counts, bounded;
     double penalty, epsilon;
+    size_t class_weights;
     const char *text_columns, *rating_order, *input_form;
 
     size_t threads, memory_mb;

@@ -5,6 +5,7 @@
 #include "fit/data/features.h"
 #include "fit/data/outputs.h"
 #include "fit/data/progress.h"
+#include "fit/data/weights.h"
 #include "fit/readout/effects.h"
 #include "fit/readout/readout.h"
 #include "fit/topics/topics.h"
@@ -194,6 +195,7 @@ static ctrf_status_t report_training(ctrf_model_t *model, ctrf_error_t *error) {
 static ctrf_status_t run_stages(job *fit, const ctrf_corpus_t *corpus, ctrf_error_t *error) {
     CTRF_TRY(create_model(fit, error));
     CTRF_TRY(read_documents(fit, corpus, error));
+    CTRF_TRY(ctrf_weigh_documents(&fit->set, fit->base ? NULL : &fit->model->readout, error));
     CTRF_TRY(learn_topics(fit, error));
     if (fit->set.targets.width)
         CTRF_TRY(learn_readout(fit, error));

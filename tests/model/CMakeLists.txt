@@ -1,11 +1,11 @@
-add_library(model_support STATIC results.c)
-target_link_libraries(model_support PUBLIC ctrf_support)
+add_library(model_support STATIC ranks.c results.c)
+target_link_libraries(model_support PUBLIC ctrf_support Threads::Threads)
 
-foreach(name gather prediction topics features categories word_classes explanation reproducibility text_settings
-             evaluate streaming warm_start update cluster odd_corpora languages privacy untidy_data supervision
-             mentions)
-  ctrf_test(test_model_${name} test_${name}.c)
-  target_link_libraries(test_model_${name} PRIVATE model_support)
+file(GLOB programs CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*.c)
+foreach(program ${programs})
+  string(REGEX REPLACE "^test_(.*)\\.c$" "test_model_\\1" name ${program})
+  ctrf_test(${name} ${program})
+  target_link_libraries(${name} PRIVATE model_support)
 endforeach()
 
 find_package(ZLIB REQUIRED)
@@ -13,5 +13,3 @@ find_library(JANSSON_LIBRARY jansson REQUIRED)
 target_link_libraries(test_model_word_classes PRIVATE ZLIB::ZLIB ${JANSSON_LIBRARY})
 target_sources(test_model_languages PRIVATE ranks.c)
 target_link_libraries(test_model_languages PRIVATE Threads::Threads)
-target_sources(test_model_cluster PRIVATE ranks.c)
-target_link_libraries(test_model_cluster PRIVATE Threads::Threads)

@@ -59,6 +59,7 @@ static ctrf_status_t encode_one(encoding *pass, writer *worker, size_t i, ctrf_e
     set->sites.at[place] = (uint32_t)worker->encoder.sites.size;
     pass->keys[place] = ctrf_draw_key(set, worker->encoder.sites.at, set->sites.at[place], place);
     CTRF_TRY(ctrf_check_cells(set->sites.at[place], set->settings->topics, error));
+    set->targets.weights.at[place] = pass->batch->documents.at[pass->first + i].weight;
     return set_targets(set, pass->readout, pass->batch, pass->first + i,
                        set->targets.values.at + place * set->targets.width, error);
 }
@@ -106,6 +107,7 @@ static ctrf_status_t encode(encoding *pass, ctrf_source *source, ctrf_error_t *e
     CTRF_TRY(CTRF_RESIZE(set->records, set->documents, error));
     CTRF_TRY(CTRF_RESIZE(set->sites, set->documents, error));
     CTRF_TRY(CTRF_RESIZE(set->targets.values, set->documents * set->targets.width, error));
+    CTRF_TRY(CTRF_RESIZE(set->targets.weights, set->documents, error));
     CTRF_TRY(CTRF_NEW(pass->keys, set->documents, error));
     CTRF_TRY(CTRF_NEW(pass->writers, set->pool->size, error));
     uint64_t scanned = source->digest;

@@ -58,6 +58,7 @@ ctrf_status_t ctrf_shuffle(ctrf_training_set *set, ctrf_shuffle_key *keys, ctrf_
     sort_keys(set, keys);
     CTRF_TRY(arrange(set, keys, set->records.at, sizeof *set->records.at, error));
     CTRF_TRY(arrange(set, keys, set->sites.at, sizeof *set->sites.at, error));
+    CTRF_TRY(arrange(set, keys, set->targets.weights.at, sizeof *set->targets.weights.at, error));
     return arrange(set, keys, set->targets.values.at,
                    set->targets.width * sizeof *set->targets.values.at, error);
 }

@@ -12,8 +12,9 @@ typedef struct {
     size_t labelled;      /* on all ranks: the documents with the rarest response, or a label */
     size_t most_labelled; /* and those with the commonest */
     double epsilon;
-    ctrf_floats values; /* standardised responses, or a class number; NaN if missing */
-    ctrf_floats ends;   /* the lowest and highest of each standardised response */
+    ctrf_floats values;  /* standardised responses, or a class number; NaN if missing */
+    ctrf_floats weights; /* for each document; their mean over all ranks is 1 */
+    ctrf_floats ends;    /* the lowest and highest of each standardised response */
 } ctrf_targets;
 
 /* A standardised response, or 1 for the document's class and -1 for the others; NaN if missing. */

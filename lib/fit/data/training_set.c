@@ -6,7 +6,7 @@ void ctrf_training_set_free(ctrf_training_set *set) {
         free(set->workers[i].record.at);
     }
     CTRF_FREE_ALL(set->workers, set->records.at, set->sites.at, set->targets.values.at,
-                  set->targets.ends.at);
+                  set->targets.weights.at, set->targets.ends.at);
 }
 
 ctrf_status_t ctrf_fetch(const ctrf_training_set *set, size_t document, size_t worker,

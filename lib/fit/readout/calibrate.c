@@ -14,14 +14,15 @@ static const double WIDEST_SCORE = 6; /* the logistic is flat beyond */
 enum { LINK_SWEEPS = 500, BISECTIONS = 50 };
 
 typedef struct {
-    double score, target;
+    double score, target, weight;
 } point;
 
 /* False if the document lacks this response. */
 static bool point_of(ctrf_trial trial, size_t i, size_t output, point *p) {
-    const float *row = trial.rows + i * 2 * trial.targets->width;
-    *p = (point){row[output], row[trial.targets->width + output]};
-    return !isnan(p->target);
+    const float *row = trial.rows + i * ctrf_trial_width(trial.targets);
+    size_t width = trial.targets->width;
+    *p = (point){row[output], row[width + output], row[2 * width]};
+    return !isnan(p->target) && p->weight > 0;
 }
 
 /* The least-squares link whose points never fall, on standardised targets, by coordinate descent on
@@ -39,15 +40,15 @@ static void fit_link(ctrf_trial trial, size_t output, ctrf_output *scale) {
         for (size_t a = RISES; a-- > 1;)
             basis[a] += basis[a + 1];
         for (size_t a = 0; a < RISES; a++) {
-            sums[a] += basis[a + 1];
-            moments[a] += basis[a + 1] * p.target;
+            sums[a] += p.weight * basis[a + 1];
+            moments[a] += p.weight * basis[a + 1] * p.target;
             for (size_t b = 0; b < RISES; b++)
-                gram[a][b] += basis[a + 1] * basis[b + 1];
+                gram[a][b] += p.weight * basis[a + 1] * basis[b + 1];
         }
-        count++;
-        total += p.target;
+        count += p.weight;
+        total += p.weight * p.target;
     }
-    count = fmax(count, 1);
+    count = count > 0 ? count : 1;
     for (size_t a = 0; a < RISES; a++) {
         moments[a] -= sums[a] * total / count;
         for (size_t b = 0; b < RISES; b++)
@@ -101,12 +102,13 @@ static point_sums sum_points(ctrf_trial trial, size_t output) {
     for (size_t i = 0; i < trial.count; i++) {
         if (!point_of(trial, i, output, &p))
             continue;
-        point gap = {p.score - s.mean.score, p.target - s.mean.target};
-        s.count++;
-        s.mean = (point){s.mean.score + gap.score / s.count, s.mean.target + gap.target / s.count};
-        s.score_squares += gap.score * (p.score - s.mean.score);
-        s.target_squares += gap.target * (p.target - s.mean.target);
-        s.products += gap.score * (p.target - s.mean.target);
+        point gap = {p.score - s.mean.score, p.target - s.mean.target, p.weight};
+        s.count += p.weight;
+        s.mean.score += p.weight * gap.score / s.count;
+        s.mean.target += p.weight * gap.target / s.count;
+        s.score_squares += p.weight * gap.score * (p.score - s.mean.score);
+        s.target_squares += p.weight * gap.target * (p.target - s.mean.target);
+        s.products += p.weight * gap.score * (p.target - s.mean.target);
     }
     return s;
 }
@@ -137,7 +139,8 @@ static ctrf_assessment assess_response(const ctrf_readout *readout, ctrf_trial t
     double errors = 0, count = fmax(sums.count, 1);
     for (size_t i = 0; i < trial.count; i++)
         if (point_of(trial, i, output, &p))
-            errors += pow(error_at(readout, output, p) / readout->outputs.at[output].deviation, 2);
+            errors += p.weight *
+                      pow(error_at(readout, output, p) / readout->outputs.at[output].deviation, 2);
     return (ctrf_assessment){errors / count, 1 - errors / sums.target_squares,
                              CHANCE_PARAMETERS / count};
 }
@@ -153,24 +156,25 @@ static void score_classes(ctrf_trial trial, double slope, const double *shifts, 
     *sums = (class_sums){0};
     double p[CTRF_MAX_OUTPUTS];
     for (size_t i = 0; i < trial.count; i++) {
-        const float *scores = trial.rows + i * (classes + 1);
+        const float *scores = trial.rows + i * ctrf_trial_width(trial.targets);
         if (isnan(scores[classes]))
             continue;
         size_t label = (size_t)scores[classes];
+        double weight = scores[classes + 1];
         for (size_t c = 0; c < classes; c++)
             p[c] = slope * scores[c] + shifts[c];
-        sums->right += ctrf_softmax(p, classes, p) == label;
+        sums->right += weight * (ctrf_softmax(p, classes, p) == label);
         double mean = 0, square = 0;
         for (size_t c = 0; c < classes; c++) {
             mean += p[c] * scores[c];
             square += p[c] * scores[c] * scores[c];
-            sums->expected[c] += p[c];
+            sums->expected[c] += weight * p[c];
         }
-        sums->count++;
-        sums->observed[label]++;
-        sums->loss -= log(p[label] + 1e-30);
-        sums->slope += mean - scores[label];
-        sums->curvature += square - mean * mean;
+        sums->count += weight;
+        sums->observed[label] += weight;
+        sums->loss -= weight * log(p[label] + 1e-30);
+        sums->slope += weight * (mean - scores[label]);
+        sums->curvature += weight * (square - mean * mean);
     }
 }
 
@@ -236,16 +240,27 @@ static int by_target(const void *left, const void *right) {
 }
 
 /* `points` are final scores with their errors, sorted by score. A new error falls below the i-th of
- * n with probability i / (n + 1); past the ends, only the response's whole range is safe. */
+ * n with probability i / (n + 1); past the ends, only the response's whole range is safe. A heavy
+ * point takes up more than one of those places. */
 static void fill_bin(ctrf_error_bin *bin, point *points, size_t count, double range) {
     bin->least_score = count ? (float)points[0].score : 0;
     qsort(points, count, sizeof *points, by_target);
-    for (size_t q = 0; q < CTRF_QUANTILES; q++) {
+    double weight = 0, passed = 0;
+    for (size_t i = 0; i < count; i++)
+        weight += points[i].weight;
+    double low = -range, high = -range, low_place = 0, high_place = 0;
+    for (size_t q = 0, next = 0; q < CTRF_QUANTILES; q++) {
         double place = (double)q / (CTRF_QUANTILES - 1) * (double)(count + 1);
-        size_t below = (size_t)place;
-        double low = below == 0 ? -range : below <= count ? points[below - 1].target : range;
-        double high = below < count ? points[below].target : range;
-        float value = (float)(low + (place - (double)below) * (high - low));
+        for (; high_place <= place && next <= count; next++) {
+            double size = next < count ? points[next].weight * (double)count / weight : 1;
+            low = high;
+            low_place = high_place;
+            high = next < count ? points[next].target : range;
+            high_place = passed + (size + 1) / 2;
+            passed += size;
+        }
+        double share = high_place > place ? (place - low_place) / (high_place - low_place) : 1;
+        float value = (float)(low + share * (high - low));
         bin->quantiles[q] = q ? fmaxf(value, bin->quantiles[q - 1]) : value;
     }
 }
@@ -262,8 +277,8 @@ ctrf_status_t ctrf_calibrate_intervals(ctrf_readout *readout, ctrf_trial trial,
         size_t count = 0;
         for (size_t i = 0; i < trial.count; i++)
             if (point_of(trial, i, output, &p))
-                points[count++] =
-                    (point){scale->slope * p.score + scale->shift, error_at(readout, output, p)};
+                points[count++] = (point){scale->slope * p.score + scale->shift,
+                                          error_at(readout, output, p), p.weight};
         qsort(points, count, sizeof *points, by_score);
         size_t used = CTRF_CLAMP(count / FEWEST_IN_BIN, 1, CTRF_INTERVAL_BINS);
         const float *ends = trial.targets->ends.at + 2 * output;

@@ -5,12 +5,17 @@
 #include "fit/data/targets.h"
 #include "readout/readout.h"
 
-/* The held-out documents of all ranks: for each, its score in every output, then its targets. */
+/* The held-out documents of all ranks: for each, its score in every output, then its targets, then
+ * its weight. */
 typedef struct {
     const ctrf_targets *targets;
     const float *rows;
     size_t count;
 } ctrf_trial;
+
+static inline size_t ctrf_trial_width(const ctrf_targets *targets) {
+    return targets->outputs + targets->width + 1;
+}
 
 /* Sets each output's slope, shift, link and intercept. */
 void ctrf_calibrate(ctrf_readout *readout, ctrf_trial trial);

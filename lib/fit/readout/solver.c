@@ -32,8 +32,8 @@ static ctrf_status_t solve_task(void *context, size_t problem, size_t worker, ct
                 continue;
             ctrf_row row = ctrf_design_row(s->design, fold, &chunk, d);
             ctrf_goal goal = ctrf_goal_of(s->design->loss, &set->targets, d, problem % s->outputs);
-            ctrf_dual_step(&row, goal, s->cost, set->cluster->size, ctrf_fold_freedom(fold),
-                           weights, &alphas[d]);
+            ctrf_dual_step(&row, goal, s->cost * set->targets.weights.at[d], set->cluster->size,
+                           ctrf_fold_freedom(fold), weights, &alphas[d]);
         }
     }
     return CTRF_OK;
@@ -53,7 +53,8 @@ static ctrf_status_t solve(ctrf_solver *s, size_t passes, ctrf_error_t *error) {
 
 static ctrf_status_t score_task(void *context, size_t task, size_t worker, ctrf_error_t *error) {
     ctrf_solver *s = context;
-    size_t responses = s->design->set->targets.width;
+    const ctrf_targets *targets = &s->design->set->targets;
+    size_t responses = targets->width;
     ctrf_chunk chunk;
     CTRF_TRY(ctrf_design_chunk(s->design, task, worker, &chunk, error));
     for (size_t problem = s->outputs; problem < s->problems; problem++) {
@@ -61,11 +62,12 @@ static ctrf_status_t score_task(void *context, size_t task, size_t worker, ctrf_
         for (size_t d = CTRF_MAX(chunk.first, fold->first); d < CTRF_MIN(chunk.end, fold->end);
              d++) {
             ctrf_row row = ctrf_design_row(s->design, fold, &chunk, d);
-            float *scores = s->scores.at + d * (s->outputs + responses);
+            float *scores = s->scores.at + d * ctrf_trial_width(targets);
             scores[problem % s->outputs] =
                 ctrf_row_score(&row, ctrf_problem_weights(s->design, problem));
-            memcpy(scores + s->outputs, s->design->set->targets.values.at + d * responses,
+            memcpy(scores + s->outputs, targets->values.at + d * responses,
                    responses * sizeof(float));
+            scores[s->outputs + responses] = targets->weights.at[d];
         }
     }
     return CTRF_OK;
@@ -83,7 +85,7 @@ ctrf_status_t ctrf_solve(ctrf_solver *s, double cost, size_t rounds, ctrf_error_
     CTRF_TRY(solve(s, rounds * passes, error));
 
     size_t held_out = design->folds[design->fold_count - 1].end;
-    CTRF_TRY(CTRF_RESIZE(s->scores, held_out * (s->outputs + set->targets.width), error));
+    CTRF_TRY(CTRF_RESIZE(s->scores, held_out * ctrf_trial_width(&set->targets), error));
     CTRF_TRY(
         ctrf_pool_run(set->pool, ctrf_task_count(held_out, design->each), score_task, s, error));
     return ctrf_cluster_gather(set->cluster, s->scores.at, s->scores.size * sizeof(float),
@@ -93,7 +95,7 @@ ctrf_status_t ctrf_solve(ctrf_solver *s, double cost, size_t rounds, ctrf_error_
 ctrf_trial ctrf_solver_trial(const ctrf_solver *solver, const ctrf_bytes *bytes) {
     const ctrf_targets *targets = &solver->design->set->targets;
     return (ctrf_trial){targets, (const float *)bytes->at,
-                        bytes->size / sizeof(float) / (solver->outputs + targets->width)};
+                        bytes->size / sizeof(float) / ctrf_trial_width(targets)};
 }
 
 ctrf_status_t ctrf_solver_loss(const ctrf_solver *solver, double *loss, ctrf_error_t *error) {

@@ -29,7 +29,7 @@ ctrf_target_moments ctrf_target_moments_of(const ctrf_targets *targets, size_t d
         float target = targets->values.at[document * targets->width + i];
         if (isnan(target))
             continue;
-        moments.weight = 1;
+        moments.weight = targets->weights.at[document];
         moments.mean += target / (float)targets->width;
         moments.square += (target * target - moments.square) / ++present;
     }
@@ -47,12 +47,13 @@ static void add_document(const ctrf_design *design, float *restrict statistics, 
         if (isnan(targets[r]))
             continue;
         size_t column = TARGETS + (classes ? (size_t)targets[r] : r);
-        float target = classes ? 1 : targets[r];
+        float target = set->targets.weights.at[document] * (classes ? 1 : targets[r]);
+        float present = once.weight > 0, square = once.weight * once.square;
         for (size_t i = 0; i < cells.size; i++) {
             float *row = statistics + cells.at[i].term * width;
-            row[DOCUMENTS] += once.weight;
+            row[DOCUMENTS] += present;
             row[AMOUNT] += once.weight * cells.at[i].value;
-            row[SQUARES] += once.square * cells.at[i].value;
+            row[SQUARES] += square * cells.at[i].value;
             row[column] += target * cells.at[i].value;
         }
         once = (ctrf_target_moments){0, 0, 0};

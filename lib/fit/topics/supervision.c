@@ -60,9 +60,9 @@ static void solve_pass(ctrf_supervision *supervision, const ctrf_training_set *s
         ctrf_row row = {.plain = {supervision->cells.at + i * width, width}};
         row.squares = ctrf_cells_squares(row.plain, supervision->variances.at);
         for (size_t output = 0; output < outputs; output++)
-            ctrf_dual_step(&row, goal_of(set, sample.documents[i], output), COST,
-                           set->cluster->size, supervision->variances.at,
-                           supervision->solved.at + output * width,
+            ctrf_dual_step(&row, goal_of(set, sample.documents[i], output),
+                           COST * set->targets.weights.at[sample.documents[i]], set->cluster->size,
+                           supervision->variances.at, supervision->solved.at + output * width,
                            &supervision->alphas.at[i * outputs + output]);
     }
 }
@@ -80,10 +80,11 @@ static ctrf_status_t sum_errors(ctrf_supervision *supervision, const ctrf_traini
             double miss = target - ctrf_weigh(supervision->weights.at + output * topics,
                                               sample.shares + i * topics, topics);
             double *sums = supervision->sums.at + 4 * output;
-            sums[0]++;
-            sums[1] += target;
-            sums[2] += target * target;
-            sums[3] += miss * miss;
+            double weight = set->targets.weights.at[sample.documents[i]];
+            sums[0] += weight;
+            sums[1] += weight * target;
+            sums[2] += weight * target * target;
+            sums[3] += weight * miss * miss;
         }
     }
     return CTRF_CLUSTER_SUM(set->cluster, supervision->sums.at, supervision->sums.size, error);
@@ -148,8 +149,9 @@ bool ctrf_supervision_tilt(const ctrf_supervision *supervision, const ctrf_train
             spread += posterior->shares[k] * (eta[k] - score) * (eta[k] - score);
         /* To first order the tilt moves the score by its dual times the variance of the score. */
         double dual =
-            ctrf_dual_optimum(goal_of(set, document, output), supervision->costs.at[output], score,
-                              spread / (double)sites, 0);
+            ctrf_dual_optimum(goal_of(set, document, output),
+                              supervision->costs.at[output] * set->targets.weights.at[document],
+                              score, spread / (double)sites, 0);
         for (size_t k = 0; k < count; k++)
             tilt[k] += (float)(dual * (eta[k] - score) / (double)sites);
         tilted |= dual != 0;
