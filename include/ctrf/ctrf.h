@@ -75,11 +75,13 @@ CTRF_API int64_t ctrf_error_document(const ctrf_error_t *error, const char **cau
 /* Words times topics; features times topics squared; and word weights times outputs, within which
  * a fit keeps fewer pairs of words if it has to. */
 #define CTRF_MAX_MODEL_CELLS 67108864
+#define CTRF_MAX_SUMMARY_CELLS 1073741824 /* a summary's groups times topics */
 
 typedef struct ctrf_options ctrf_options_t;
 typedef struct ctrf_corpus ctrf_corpus_t;
 typedef struct ctrf_model ctrf_model_t;
 typedef struct ctrf_result ctrf_result_t;
+typedef struct ctrf_summary ctrf_summary_t;
 typedef struct ctrf_figures ctrf_figures_t;
 
 /* ---- Options --------------------------------------------------------------------------------- */
@@ -457,6 +459,164 @@ CTRF_API ctrf_status_t ctrf_result_top_sentences(const ctrf_result_t *result, si
                                                  int32_t ranking, size_t output, uint32_t *pairs,
                                                  size_t capacity, size_t *found,
                                                  ctrf_error_t *error);
+
+/* ---- Summaries ------------------------------------------------------------------------------- */
+
+/* A summary pools the mentions of many reviews: overall, in groups and in periods. Its memory grows
+ * with the groups and periods, not with the reviews. Add batches, call ctrf_summary_analyze, then
+ * read. docs/summary.md gives the methods.
+ *
+ * Costs and mean predictions are of response `output`; give 0 for a model without responses.
+ * `period` is "day", "week", "month", "quarter" or "year"; NULL or "auto" suits it to the span. */
+CTRF_API ctrf_status_t ctrf_summary_create(const ctrf_model_t *model, size_t output,
+                                           const char *period, ctrf_summary_t **summary,
+                                           ctrf_error_t *error);
+CTRF_API void ctrf_summary_free(ctrf_summary_t *summary);
+
+/* Adds the D documents of `corpus`. `result` is theirs under `model`, with the option "mentions".
+ * `groups` is NULL or D names, of which NULL or "" is in no group. `times` is NULL or D Unix times
+ * in seconds, of which NaN is in no period. Empty documents, and those with a status of their own,
+ * are left out. */
+CTRF_API ctrf_status_t ctrf_summary_add(ctrf_summary_t *summary, const ctrf_model_t *model,
+                                        const ctrf_corpus_t *corpus, const ctrf_result_t *result,
+                                        const char *const *groups, const double *times,
+                                        ctrf_error_t *error);
+
+/* Adds the reviews of `other`, which was created with the same model, output and period. */
+CTRF_API ctrf_status_t ctrf_summary_merge(ctrf_summary_t *summary, const ctrf_summary_t *other,
+                                          ctrf_error_t *error);
+
+/* As for models. A loaded summary needs its model only to take more reviews. It holds quotes. */
+CTRF_API ctrf_status_t ctrf_summary_save(const ctrf_summary_t *summary, const char *path,
+                                         ctrf_error_t *error);
+CTRF_API ctrf_status_t ctrf_summary_load(const char *path, ctrf_summary_t **summary,
+                                         ctrf_error_t *error);
+CTRF_API size_t ctrf_summary_saved_size(const ctrf_summary_t *summary);
+CTRF_API ctrf_status_t ctrf_summary_save_memory(const ctrf_summary_t *summary, void *bytes,
+                                                size_t capacity, ctrf_error_t *error);
+CTRF_API ctrf_status_t ctrf_summary_load_memory(const void *bytes, size_t size,
+                                                ctrf_summary_t **summary, ctrf_error_t *error);
+
+/* Reads `count` dates into Unix times: ISO 8601, Unix times in seconds or finer, dates with a
+ * month's name, and numbers such as 25/3/2020. NULL, "" and the likes of "NA" give NaN.
+ * `order` starts as CTRF_DATES_UNKNOWN or the user's choice, and keeps what the dates have shown
+ * for the next call. If they leave day and month open, that is an error, which leaves it as it is.
+ * After an error, `failed` (which may be NULL) is the number of the date at fault. */
+enum { CTRF_DATES_UNKNOWN = 0, CTRF_DATES_DMY = 1, CTRF_DATES_MDY = 2, CTRF_DATES_YMD = 3 };
+CTRF_API ctrf_status_t ctrf_parse_times(const char *const *dates, size_t count, int32_t *order,
+                                        double *times, size_t *failed, ctrf_error_t *error);
+
+/* The order that a format such as "dmy", "MM/DD/YYYY" or "%d.%m.%y" gives, or _UNKNOWN. */
+CTRF_API int32_t ctrf_date_order(const char *format);
+
+/* The model's K topics. A hidden one has no mentions. */
+CTRF_API size_t ctrf_summary_topic_count(const ctrf_summary_t *summary);
+CTRF_API const char *ctrf_summary_topic_name(const ctrf_summary_t *summary, size_t topic);
+CTRF_API int32_t ctrf_summary_topic_hidden(const ctrf_summary_t *summary, size_t topic);
+
+/* Orders the groups, chooses the period and estimates the shrinkage. The calls below find nothing
+ * until this is called, nor after more reviews are added until it is called again. */
+CTRF_API ctrf_status_t ctrf_summary_analyze(ctrf_summary_t *summary, ctrf_error_t *error);
+
+/* Like ctrf_model_topic_shares and ctrf_model_topic_effects, but over the summary's reviews. A
+ * class's effects are over those that were put in it. */
+CTRF_API const float *ctrf_summary_topic_shares(const ctrf_summary_t *summary);
+CTRF_API const float *ctrf_summary_topic_effects(const ctrf_summary_t *summary, size_t output);
+
+/* "day", "week", "month", "quarter" or "year". Days are those of UTC, and weeks open on Monday. */
+CTRF_API const char *ctrf_summary_period(const ctrf_summary_t *summary);
+
+/* A part is a set of reviews, known by its kind and its number. */
+enum {
+    CTRF_PART_ALL = 0,   /* there is one, number 0 */
+    CTRF_PART_GROUP = 1, /* the largest first, then by name */
+    CTRF_PART_PERIOD = 2 /* those with reviews, in order: "2020-03-30", "2020-03", "2020-Q1" */
+};
+CTRF_API size_t ctrf_summary_part_count(const ctrf_summary_t *summary, int32_t kind);
+CTRF_API const char *ctrf_summary_part_name(const ctrf_summary_t *summary, int32_t kind,
+                                            size_t part);
+CTRF_API ctrf_status_t ctrf_summary_find_part(const ctrf_summary_t *summary, int32_t kind,
+                                              const char *name, size_t *part, ctrf_error_t *error);
+
+/* With fewer reviews than this, a rate's interval can be over 30 points wide. */
+#define CTRF_THIN_REVIEWS 30
+CTRF_API size_t ctrf_summary_reviews(const ctrf_summary_t *summary, int32_t kind, size_t part);
+/* The mean prediction, and the mean of the responses that the corpora held. */
+CTRF_API double ctrf_summary_prediction(const ctrf_summary_t *summary, int32_t kind, size_t part);
+CTRF_API double ctrf_summary_response(const ctrf_summary_t *summary, int32_t kind, size_t part);
+/* How many periods after the first one this is; those without reviews count too. */
+CTRF_API size_t ctrf_summary_period_offset(const ctrf_summary_t *summary, size_t period);
+
+enum {
+    CTRF_MEASURE_MENTIONS = 0,   /* the share of reviews that mention a topic */
+    CTRF_MEASURE_COMPLAINTS = 1, /* that have a negative mention of it */
+    CTRF_MEASURE_PRAISE = 2,     /* that have a positive one */
+    CTRF_MEASURE_SENTIMENT = 3,  /* the mean, over the reviews that mention it */
+    /* How far the mean prediction would rise without its complaints; NaN without a response. This
+     * describes the model: it does not show what curing the complaints would do to ratings. */
+    CTRF_MEASURE_COST = 4
+};
+
+/* An estimate is a row of doubles. Its first four are NaN if there is nothing to measure. */
+enum {
+    CTRF_ESTIMATE_VALUE = 0, /* shrunk towards all parts of its kind, the more the smaller it is */
+    CTRF_ESTIMATE_LOW = 1,   /* the ends of a 95% interval */
+    CTRF_ESTIMATE_HIGH = 2,
+    CTRF_ESTIMATE_OBSERVED = 3, /* not shrunk */
+    CTRF_ESTIMATE_COUNT = 4,    /* the reviews that mention, complain or praise */
+    /* 1 if really higher than in the other parts of its kind, -1 if really lower, or else 0. If
+     * nothing differs, the chance of any 1 or -1 over all parts, topics and measures is under 5%.
+     */
+    CTRF_ESTIMATE_DIFFERS = 5,
+    CTRF_ESTIMATE_FIELDS = 6
+};
+
+/* Writes `count` by K estimates, for the parts from `first` on. */
+CTRF_API ctrf_status_t ctrf_summary_estimates(const ctrf_summary_t *summary, int32_t kind,
+                                              size_t first, size_t count, int32_t measure,
+                                              double *estimates, ctrf_error_t *error);
+
+/* Writes K estimates of part `one` less part `other`. They are not shrunk. */
+CTRF_API ctrf_status_t ctrf_summary_compare(const ctrf_summary_t *summary, int32_t kind, size_t one,
+                                            size_t other, int32_t measure, double *estimates,
+                                            ctrf_error_t *error);
+
+/* Writes K estimates of the change from one period to the next, along a straight line through them
+ * all. _DIFFERS is 1 for a real rise and -1 for a real fall. */
+CTRF_API ctrf_status_t ctrf_summary_trends(const ctrf_summary_t *summary, int32_t measure,
+                                           double *estimates, ctrf_error_t *error);
+
+/* A topic's quotes, best first and no two alike; NULL past the last. `length` may be NULL; NUL
+ * follows. `ranking` is CTRF_RANK_DAMNING for complaints or _PRAISING for praise, and `output` -1.
+ * CTRF_PART_ALL also has _PROBABLE, the most typical; and with an `output` from 0 on, the mentions
+ * that lower or raise that output most. */
+CTRF_API const char *ctrf_summary_quote(const ctrf_summary_t *summary, int32_t kind, size_t part,
+                                        size_t topic, int32_t ranking, int32_t output, size_t quote,
+                                        size_t *length);
+
+/* Writes up to `capacity` of a topic's commonest phrases of complaint (CTRF_RANK_DAMNING) or praise
+ * (_PRAISING), and how many mentions at least had each. The phrases belong to the summary. */
+CTRF_API ctrf_status_t ctrf_summary_phrases(const ctrf_summary_t *summary, int32_t kind,
+                                            size_t part, size_t topic, int32_t ranking,
+                                            const char **phrases, uint32_t *counts, size_t capacity,
+                                            size_t *found, ctrf_error_t *error);
+
+/* Groups by 2K, as side information for a recommender: how much more than all groups each one has
+ * of each topic's mentions, then of each topic's praise less complaints. Both are shrunk. */
+CTRF_API const float *ctrf_summary_profiles(const ctrf_summary_t *summary);
+
+/* Writes up to `capacity` other groups, the most like `group` first, and the cosines of their
+ * profiles. It searches the `among` largest groups, in time proportional to that; 0 means all. */
+CTRF_API ctrf_status_t ctrf_summary_similar_groups(const ctrf_summary_t *summary, size_t group,
+                                                   size_t among, uint32_t *groups,
+                                                   double *similarities, size_t capacity,
+                                                   size_t *found, ctrf_error_t *error);
+
+/* Writes up to `capacity` topics that a group is liked for (CTRF_RANK_PRAISING) or disliked for
+ * (_DAMNING) more than other groups, the clearest first. Its own name is never one of them. */
+CTRF_API ctrf_status_t ctrf_summary_standouts(const ctrf_summary_t *summary, size_t group,
+                                              int32_t ranking, uint32_t *topics, size_t capacity,
+                                              size_t *found, ctrf_error_t *error);
 
 /* ---- Evaluation ------------------------------------------------------------------------------ */
 

@@ -57,8 +57,11 @@ static ctrf_status_t add_mentions(const batch *job, size_t document, ctrf_desk *
     CTRF_TRY(ctrf_find_spans(&desk->finder, job->model, tokens, record, &desk->posterior, error));
     where->mention = desk->mentions.topics.size;
     where->mentions = (uint32_t)desk->finder.spans.size;
-    return ctrf_mentions_add(&desk->mentions, &desk->finder, &desk->reader, tokens,
-                             desk->explained.at, job->result->outputs, error);
+    CTRF_TRY(ctrf_mentions_add(&desk->mentions, &desk->finder, &desk->reader, tokens,
+                               desk->explained.at, job->result->outputs, error));
+    ctrf_phrase_source source = {job->model, tokens, record, &desk->reader};
+    return ctrf_find_phrases(&desk->mentions.phrases, where->mention, &source, &desk->finder,
+                             desk->mentions.polarities.at + where->mention, error);
 }
 
 static ctrf_status_t keep_unseen(ctrf_result_t *result, size_t document, ctrf_desk *desk,

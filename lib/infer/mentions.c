@@ -2,7 +2,8 @@
 
 void ctrf_mentions_free(ctrf_mentions *mentions) {
     CTRF_FREE_ALL(mentions->spans.at, mentions->topics.at, mentions->sentiments.at,
-                  mentions->contributions.at, mentions->confidences.at, mentions->polarities.at);
+                  mentions->contributions.at, mentions->confidences.at, mentions->polarities.at,
+                  mentions->phrases.at);
 }
 
 static ctrf_status_t resize(ctrf_mentions *mentions, size_t count, size_t outputs,

@@ -2,14 +2,14 @@
 #ifndef CTRF_INFER_MENTIONS_H
 #define CTRF_INFER_MENTIONS_H
 
-#include "infer/sentiment.h"
-#include "infer/spans.h"
+#include "infer/phrase.h"
 
 /* The mentions of one thread's documents, end to end. All zeros is empty. */
 typedef struct {
     ctrf_ids spans, topics; /* the size of `topics` is the number of mentions */
     ctrf_floats sentiments, contributions, confidences;
     CTRF_VECTOR(int32_t) polarities;
+    ctrf_phrase_list phrases;
 } ctrf_mentions;
 
 void ctrf_mentions_free(ctrf_mentions *mentions);

@@ -1,0 +1,71 @@
+#include "summary/quotes.h"
+
+#include "base/random.h"
+#include "summary/folding.h"
+
+/* Quotes that share this much of all their words are alike. "The food was cold" and "The food was
+ * stale" share 0.6. */
+static const float ALIKE = 0.65F;
+
+/* Scripts that UTF-8 gives three bytes include those without spaces. */
+enum { THREE_BYTE_LEAD = 0xE0 };
+
+ctrf_status_t ctrf_quotes_reserve(ctrf_quotes *quotes, size_t capacity, size_t *budget,
+                                  ctrf_error_t *error) {
+    size_t bytes = capacity * sizeof(ctrf_quote) + CTRF_ALIGNMENT + CTRF_SLACK;
+    if (quotes->capacity || bytes > *budget)
+        return CTRF_OK;
+    CTRF_TRY(CTRF_NEW(quotes->at, capacity, error));
+    quotes->capacity = (uint16_t)capacity;
+    *budget -= bytes;
+    return CTRF_OK;
+}
+
+void ctrf_quote_make(ctrf_quote *quote, const ctrf_passage *passage, float merit) {
+    *quote = (ctrf_quote){.merit = merit};
+    ctrf_passage_copy(passage, quote->text, sizeof quote->text);
+    char folded[CTRF_FOLDED_SIZE];
+    size_t length = ctrf_fold_words(quote->text, strlen(quote->text), folded);
+    uint64_t word = 0;
+    for (size_t i = 1; i < length; i++) {
+        unsigned char byte = (unsigned char)folded[i];
+        if (word && (byte == ' ' || byte >= THREE_BYTE_LEAD)) {
+            uint64_t hash = ctrf_mix(word);
+            quote->words[hash >> 63] |= (uint64_t)1 << hash % 64;
+            word = 0;
+        }
+        word = byte == ' ' ? 0 : 257 * word + byte;
+    }
+}
+
+static bool alike(const ctrf_quote *one, const ctrf_quote *other) {
+    int both = 0, either = 0;
+    for (size_t i = 0; i < CTRF_LENGTH(one->words); i++) {
+        both += __builtin_popcountll(one->words[i] & other->words[i]);
+        either += __builtin_popcountll(one->words[i] | other->words[i]);
+    }
+    return (float)both >= ALIKE * (float)either;
+}
+
+void ctrf_quotes_offer(ctrf_quotes *quotes, const ctrf_quote *quote) {
+    if (!ctrf_quotes_want(quotes, quote->merit))
+        return;
+    size_t place = 0;
+    for (; place < quotes->size && quotes->at[place].merit >= quote->merit; place++)
+        if (alike(&quotes->at[place], quote))
+            return;
+    size_t kept = place;
+    for (size_t i = place; i < quotes->size; i++)
+        if (!alike(&quotes->at[i], quote) && kept++ != i)
+            quotes->at[kept - 1] = quotes->at[i];
+    kept = CTRF_MIN(kept, quotes->capacity - 1U);
+    memmove(quotes->at + place + 1, quotes->at + place, (kept - place) * sizeof *quote);
+    quotes->at[place] = *quote;
+    quotes->size = (uint16_t)(kept + 1);
+    quotes->least = quotes->size == quotes->capacity ? quotes->at[kept].merit : 0;
+}
+
+void ctrf_quotes_offer_all(ctrf_quotes *quotes, const ctrf_quotes *others) {
+    for (size_t i = 0; i < others->size; i++)
+        ctrf_quotes_offer(quotes, &others->at[i]);
+}
