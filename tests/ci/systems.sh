@@ -120,7 +120,7 @@ stage_macos() {
         -DCMAKE_C_COMPILER="$tree/cc" -DCMAKE_AR="$tree/ar" -DCMAKE_RANLIB="$tree/ranlib" \
         -DCMAKE_INSTALL_NAME_TOOL=/bin/true -DCMAKE_C_FLAGS_RELEASE=-O1 \
         -DCMAKE_PREFIX_PATH="$prefix" -DIconv_IS_BUILT_IN=ON -DCMAKE_DISABLE_FIND_PACKAGE_MPI=ON
-    compile macos ctrf_score ctrf_score_static ctrf_static ctrf_command
+    compile macos -k 0 ctrf_score ctrf_score_static ctrf_static ctrf_command
     for source in tools/ctrf/main*.c; do
         # shellcheck disable=SC2046
         "$tree/cc" -Wall -Werror -Iinclude -Itools/ctrf -I"$prefix/include" \
