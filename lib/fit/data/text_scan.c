@@ -17,6 +17,9 @@ enum { MOST_PROPOSALS = 500000 };
 /* A stray name in another script is not worth a second pass. */
 static const double LEAST_UNSPACED_SHARE = 0.001;
 
+/* Even a Turkish or Azerbaijani review of three words has an "ı" more often than this. */
+static const double LEAST_DOTLESS_SHARE = 0.4;
+
 /* A seed or a listed word counts as at least this share of the text, so that it is likelier whole
  * than as any two common parts. */
 static const double SEED_SHARE = 1.0 / 200, LISTED_SHARE = 1.0 / 2000;
@@ -41,10 +44,25 @@ void ctrf_text_scan_free(ctrf_text_scan *scan) {
     ctrf_language_counts_free(&scan->languages);
 }
 
+static bool has_dotless_i(const ctrf_bytes *words) {
+    static const char letter[] = "ı";
+    for (size_t i = 0; i < words->size; i++) {
+        const char *found = memchr(words->at + i, letter[0], words->size - i);
+        if (!found)
+            return false;
+        i = (size_t)(found - words->at);
+        if (found[1] == letter[1])
+            return true;
+    }
+    return false;
+}
+
 ctrf_status_t ctrf_text_scan_add(ctrf_text_scan *scan, size_t worker, const ctrf_tokens *tokens,
                                  bool raw, ctrf_error_t *error) {
     ctrf_text_worker *own = &scan->workers[worker];
     own->tokens += tokens->list.size;
+    own->documents += tokens->list.size > 0;
+    own->dotless += has_dotless_i(&tokens->words);
     ctrf_language_counts_add(&scan->languages, worker, tokens);
     return scan->proposing ? ctrf_propose_words(&own->breaker, tokens, raw, &own->proposals, error)
                            : CTRF_OK;
@@ -188,13 +206,9 @@ static ctrf_status_t add_listed(ctrf_pipeline *pipeline, const ctrf_languages *l
 }
 
 static ctrf_status_t build_dictionary(ctrf_text_scan *scan, ctrf_pipeline *pipeline,
-                                      const ctrf_pipeline *base, ctrf_cluster *cluster,
-                                      ctrf_error_t *error) {
+                                      const ctrf_pipeline *base, double tokens,
+                                      ctrf_cluster *cluster, ctrf_error_t *error) {
     const ctrf_settings *settings = &pipeline->options->settings;
-    double tokens = 0;
-    for (size_t i = 0; i < scan->languages.workers; i++)
-        tokens += (double)scan->workers[i].tokens;
-    CTRF_TRY(CTRF_CLUSTER_SUM(cluster, &tokens, 1, error));
     CTRF_TRY(ctrf_text_scan_collect(scan, error));
     CTRF_TRY(ctrf_tally_share(&scan->proposals, cluster, error));
     if (base)
@@ -218,9 +232,17 @@ ctrf_status_t ctrf_settle_tokens(ctrf_text_scan *scan, ctrf_pipeline *pipeline,
     if (!scan->proposing)
         return CTRF_OK;
     scan->proposing = false;
-    uint32_t turkish = ctrf_language_named(&scan->languages.languages, "turkish");
-    pipeline->dotless_i = base ? base->dotless_i : scan->languages.main == turkish;
-    CTRF_TRY(build_dictionary(scan, pipeline, base, cluster, error));
+    enum { TOKENS, DOCUMENTS, DOTLESS, SUMS };
+    double sums[SUMS] = {0};
+    for (size_t i = 0; i < scan->languages.workers; i++) {
+        sums[TOKENS] += (double)scan->workers[i].tokens;
+        sums[DOCUMENTS] += (double)scan->workers[i].documents;
+        sums[DOTLESS] += (double)scan->workers[i].dotless;
+    }
+    CTRF_TRY(CTRF_CLUSTER_SUM(cluster, sums, SUMS, error));
+    pipeline->dotless_i =
+        base ? base->dotless_i : sums[DOTLESS] > LEAST_DOTLESS_SHARE * sums[DOCUMENTS];
+    CTRF_TRY(build_dictionary(scan, pipeline, base, sums[TOKENS], cluster, error));
     *changed = pipeline->dotless_i || pipeline->dictionary.counts.size;
     return *changed ? ctrf_pipeline_open(pipeline, error) : CTRF_OK;
 }

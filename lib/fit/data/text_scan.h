@@ -3,13 +3,13 @@
 #ifndef CTRF_FIT_DATA_TEXT_SCAN_H
 #define CTRF_FIT_DATA_TEXT_SCAN_H
 
-#include "fit/data/languages.h"
 #include "fit/data/word_breaks.h"
+#include "fit/data/languages.h"
 
 typedef struct __attribute__((aligned(CTRF_ALIGNMENT))) {
     ctrf_word_breaker breaker;
     ctrf_tally proposals;
-    size_t tokens;
+    size_t tokens, documents, dotless; /* the last counts documents that have an "ı" */
 } ctrf_text_worker;
 
 typedef struct {
