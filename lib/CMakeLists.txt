@@ -1,6 +1,6 @@
 # Every source goes into both libraries, except these.
 set(fit_only "^(fit|vectors)/|^math/(dense|driver_gsl)|^platform/blas|icu[a-z_]*\\.c$")
-set(score_only math/driver_plain.c)
+set(score_only math/driver_plain.c corpus/word_breaks_none.c)
 
 set(score_dependencies ctrf::utf8proc Threads::Threads m)
 set(fit_dependencies ctrf::gsl ctrf::openblas ctrf::icuuc)

@@ -233,7 +233,9 @@ CTRF_API ctrf_status_t ctrf_corpus_set_weights(ctrf_corpus_t *corpus, size_t fir
 
 /* Makes a corpus of the tokens, features and links that the library sees, under the settings of
  * `model` or, if that is NULL, of `options`. Stop words are left out unless the readout reads
- * them. Responses and labels are not copied; with them, it fits like the original. */
+ * them. Responses and labels are not copied; with them, it fits like the original. Without a model,
+ * built-in word lists are English, and scripts without spaces are broken as ICU proposes or, in
+ * libctrf-score, not into words. */
 CTRF_API ctrf_status_t ctrf_corpus_annotate(const ctrf_corpus_t *corpus, const ctrf_model_t *model,
                                             const ctrf_options_t *options,
                                             ctrf_corpus_t **annotated, ctrf_error_t *error);

@@ -1,9 +1,13 @@
 /* Writing out what the pipeline sees, as a corpus of tokens. */
 #include "base/pool.h"
+#include "corpus/word_breaks.h"
 #include "model/model.h"
 
 typedef struct {
     const ctrf_pipeline *pipeline;
+    ctrf_pipeline *own; /* the same, if there is no model */
+    ctrf_word_breaker breaker;
+    ctrf_tally proposals;
     const ctrf_corpus_t *corpus;
     ctrf_corpus_t *annotated;
     ctrf_annotation annotation;
@@ -59,12 +63,33 @@ static ctrf_status_t write_feature(writer *w, const ctrf_feature_values *feature
                    : CTRF_OK;
 }
 
+/* Without a model, ICU's words for one document are the dictionary for that document. */
+static ctrf_status_t annotate(writer *w, size_t document, ctrf_error_t *error) {
+    CTRF_TRY(ctrf_annotate(w->pipeline, w->corpus, document, &w->annotation, error));
+    if (!w->own || !ctrf_rules_2(w->own->rules) || !w->corpus->documents.at[document].raw)
+        return CTRF_OK;
+    CTRF_TRY(ctrf_propose_words(&w->breaker, &w->annotation.tokens, true, &w->proposals, error));
+    if (!w->proposals.counters.size)
+        return CTRF_OK;
+    ctrf_dictionary *dictionary = &w->own->dictionary;
+    for (size_t id = 0; id < w->proposals.counters.size; id++) {
+        size_t length;
+        const char *word = ctrf_strings_get(&w->proposals.keys, id, &length);
+        if (!memchr(word, CTRF_BETWEEN_PARTS, length))
+            CTRF_TRY(ctrf_dictionary_add(dictionary, word, length, 1, error));
+    }
+    CTRF_TRY(ctrf_dictionary_open(dictionary, error));
+    CTRF_TRY(ctrf_annotate(w->pipeline, w->corpus, document, &w->annotation, error));
+    ctrf_dictionary_free(dictionary);
+    ctrf_tally_free(&w->proposals);
+    return CTRF_OK;
+}
+
 static ctrf_status_t write_document(void *context, size_t document, size_t worker,
                                     ctrf_error_t *error) {
     (void)worker;
     writer *w = context;
-    CTRF_TRY(ctrf_in_document(
-        ctrf_annotate(w->pipeline, w->corpus, document, &w->annotation, error), document, error));
+    CTRF_TRY(ctrf_in_document(annotate(w, document, error), document, error));
     CTRF_TRY(write_tokens(w, w->corpus->documents.at[document].raw, error));
     for (size_t i = 0; i < w->annotation.features.size; i++)
         CTRF_TRY(write_feature(w, &w->annotation.features.at[i], error));
@@ -92,7 +117,10 @@ ctrf_status_t ctrf_corpus_annotate(const ctrf_corpus_t *corpus, const ctrf_model
     CTRF_TRY(ctrf_corpus_require_held(corpus, __func__, error));
     CTRF_OWN_FLOAT_MODE(host);
     ctrf_pipeline own = {0};
-    writer w = {.pipeline = model ? &model->pipeline : &own, .corpus = corpus};
+    writer w = {.pipeline = model ? &model->pipeline : &own,
+                .own = model ? NULL : &own,
+                .proposals.width = 1,
+                .corpus = corpus};
     options = ctrf_options_or_default(options);
     ctrf_status_t status = model ? CTRF_OK : ctrf_pipeline_create(&own, options, NULL, error);
     if (status == CTRF_OK)
@@ -102,6 +130,8 @@ ctrf_status_t ctrf_corpus_annotate(const ctrf_corpus_t *corpus, const ctrf_model
     else
         ctrf_corpus_free(w.annotated);
     ctrf_pipeline_free(&own);
+    ctrf_word_breaker_free(&w.breaker);
+    ctrf_tally_free(&w.proposals);
     ctrf_annotation_free(&w.annotation);
     CTRF_FREE_ALL(w.kept.at, w.words.at, w.offsets.at, w.starts.at, w.values.at);
     return status;

@@ -178,6 +178,22 @@ static void a_seed_is_a_word_whatever_icu_says(void **state) {
     ctrf_model_free(model);
 }
 
+static void annotation_without_a_model_breaks_words(void **state) {
+    (void)state;
+    ctrf_corpus_t *corpus = corpus_of_texts((const char *[]){"味道服务", "อาหารอร่อย"}, 2), *tokens;
+    OK(ctrf_corpus_annotate, corpus, NULL, NULL, &tokens);
+    const char *const second_words[] = {"服务", "อร่อย"};
+    for (size_t d = 0; d < COUNT_OF(second_words); d++) {
+        size_t length;
+        assert_int_equal(ctrf_corpus_token_count(tokens, d), 2);
+        const char *word = ctrf_corpus_token(tokens, d, 1, &length);
+        assert_int_equal(length, strlen(second_words[d]));
+        assert_memory_equal(word, second_words[d], length);
+    }
+    ctrf_corpus_free(corpus);
+    ctrf_corpus_free(tokens);
+}
+
 static void marks_are_never_topic_words(void **state) {
     (void)state;
     const char *texts[30];
@@ -237,6 +253,7 @@ int main(void) {
         cmocka_unit_test(a_mixed_file_gives_a_word_to_the_language_that_uses_it_most),
         cmocka_unit_test(a_list_may_be_named_or_the_users_own),
         cmocka_unit_test(a_seed_is_a_word_whatever_icu_says),
+        cmocka_unit_test(annotation_without_a_model_breaks_words),
         cmocka_unit_test(marks_are_never_topic_words),
         cmocka_unit_test(an_update_keeps_the_old_words_and_learns_a_new_language),
         cmocka_unit_test(threads_and_ranks_change_no_word)};

@@ -3,7 +3,7 @@
 #ifndef CTRF_FIT_DATA_TEXT_SCAN_H
 #define CTRF_FIT_DATA_TEXT_SCAN_H
 
-#include "fit/data/word_breaks.h"
+#include "corpus/word_breaks.h"
 #include "fit/data/languages.h"
 
 typedef struct __attribute__((aligned(CTRF_ALIGNMENT))) {

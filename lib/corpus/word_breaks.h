@@ -1,7 +1,7 @@
 /* ICU's proposals for the words of scripts without spaces. They change with its version, so they
  * only fill a model's dictionary, by which the fit and inference then both break text. */
-#ifndef CTRF_FIT_DATA_WORD_BREAKS_H
-#define CTRF_FIT_DATA_WORD_BREAKS_H
+#ifndef CTRF_CORPUS_WORD_BREAKS_H
+#define CTRF_CORPUS_WORD_BREAKS_H
 
 #include "corpus/tally.h"
 #include "text/tokens.h"

@@ -1,4 +1,4 @@
-#include "fit/data/word_breaks.h"
+#include "corpus/word_breaks.h"
 
 #include "text/units.h"
 
