@@ -11,10 +11,19 @@ from sklearn.utils import estimator_checks
 
 import ctrf
 
+# docs/python.md lists these.
+CANNOT_APPLY = {
+    "check_sample_weight_equivalence_on_dense_data": "its counts are fractions",
+    "check_sample_weight_equivalence_on_sparse_data": "its counts are fractions",
+    "check_classifiers_one_label_sample_weights": "its counts are fractions",
+    "check_class_weight_classifiers": "its counts are negative",
+}
+
 
 @pytest.mark.filterwarnings("ignore")
 @estimator_checks.parametrize_with_checks(
     [kind(3, threads=1) for kind in (ctrf.Regressor, ctrf.Classifier, ctrf.TopicModel)],
+    expected_failed_checks=lambda _: CANNOT_APPLY,
 )
 def test_scikit_learns_checks(estimator, check):
     check(estimator)

@@ -153,3 +153,21 @@ def test_pyldavis_accepts_the_export(fitted, test):
     assert prepared.topic_order == list(range(1, 8))
     table = pd.DataFrame(prepared.to_dict()["tinfo"])
     assert fitted.top_words(0)[0] in set(table.Term[table.Category == "Topic1"])
+
+
+def test_partial_fit_adds_to_what_the_model_knows(reviews, test):
+    regressor = ctrf.Regressor(7, threads=1)
+    scores = [
+        regressor.partial_fit(part.text, part.rating).score(test.text, test.rating)
+        for part in (reviews[:150], reviews[150:300], reviews[300:450])
+    ]
+    assert regressor.model_.figures["documents"] == 450
+    assert scores[2] > scores[0]
+
+
+def test_the_parameter_warm_start_starts_from_the_last_fit(reviews, train):
+    regressor = ctrf.Regressor(7, threads=1, warm_start=True).fit(train.text, train.rating)
+    expected = ctrf.Regressor(7, threads=1).fit(reviews.text, reviews.rating, warm_start=regressor)
+    assert (
+        regressor.fit(reviews.text, reviews.rating).model_.to_bytes() == expected.model_.to_bytes()
+    )

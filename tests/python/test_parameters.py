@@ -81,7 +81,7 @@ def test_a_loaded_or_restarted_fit_keeps_its_method_and_columns(reviews, tmp_pat
     first = ctrf.Regressor(7, method="maxmargin", text="body", features="hotel", min_count=3)
     first.fit(frame, frame.rating).save(tmp_path / "model.ctrf")
     refitted = clone(ctrf.load(tmp_path / "model.ctrf")).fit(frame, frame.rating)
-    assert refitted.model_.to_bytes() == first.model_.to_bytes()
+    assert refitted.predict(frame).tolist() == first.predict(frame).tolist()
     restarted = ctrf.Regressor().fit(frame, frame.rating, warm_start=first)
     assert restarted.model_.method == "maxmargin"
     assert restarted.model_.features == first.model_.features

@@ -146,8 +146,8 @@ def measure_jobs(shop: Workshop) -> list[Table]:
     method = (
         f"hotel ({len(train):,} training and {len(test):,} test reviews), K = {TOPICS}, one "
         "thread, each model in a process of its own. Times are medians of 3 runs, but "
-        "sLDA's 500 iterations run once. ctrf is called through its C API, and its fit includes its "
-        'own tuning. "From tokens" starts after `ctrf_corpus_annotate`; tomotopy gets the same '
+        "sLDA's 500 iterations run once. ctrf is called through its C API, and its fit includes "
+        'its own tuning. "From tokens" starts after `ctrf_corpus_annotate`; tomotopy gets the same '
         "tokens, is not charged for building its documents, and infers with `together=True` and "
         "5 iterations. Ridge is one fit on sublinear TF-IDF, with its penalty chosen beforehand. "
         "Added memory is the rise in resident size over an interpreter that has loaded the same "

@@ -8,6 +8,7 @@ from ._model import Model
 from ._options import Cluster, Option, options
 from ._result import Result
 from ._spans import Mention, Sentence, Span, Spans
+from ._summary import Summary
 
 __version__: str = lib.ctrf_version().decode()
 
@@ -28,6 +29,7 @@ __all__ = [
     "Sentence",
     "Span",
     "Spans",
+    "Summary",
     "TopicModel",
     "UnseenWarning",
     "load",

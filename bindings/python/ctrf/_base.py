@@ -20,9 +20,11 @@ from ._library import Array, FitWarning, Handle, InputError, lib, position, renu
 from ._model import Figures, Model, Ranking
 from ._options import Cluster, Options, Progress
 from ._parameters import OPTIONS, Parameters
+from ._pooling import pool, read_times
 from ._result import Field, Result, predict_text, read_array
 from ._scorer import Scorer
-from ._tables import column_names, frame_columns
+from ._summary import Summary
+from ._tables import column_names, column_of, frame_columns
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -112,6 +114,9 @@ class Estimator(TransformerMixin, Parameters):  # type: ignore[misc]
         """Reads `y`, in which unnamed responses are those of the model `known`."""
         return Batch(documents)
 
+    def _training_batch(self, documents: Documents, y: Any, known: Model | None) -> Batch:
+        return self._batch(documents, y, known)
+
     def _test_batch(self, X: Any, y: Any) -> Batch:
         batch = self._batch(self._test_documents(X), y, self._model)
         for name in batch.responses:
@@ -119,10 +124,10 @@ class Estimator(TransformerMixin, Parameters):  # type: ignore[misc]
         return batch
 
     def _split(self, item: Any) -> tuple[Any, ...]:
-        """An item of a stream as X and y."""
-        if not isinstance(item, tuple) or len(item) != 2:
-            raise InputError("each batch must be a pair (X, y)")
-        return item
+        """An item of a stream as X, y and the weights."""
+        if not isinstance(item, tuple) or len(item) not in (2, 3):
+            raise InputError("each batch must be a pair (X, y), or (X, y, sample_weight)")
+        return (*item, None)[:3]
 
     # Fitting
 
@@ -140,6 +145,7 @@ class Estimator(TransformerMixin, Parameters):  # type: ignore[misc]
         self,
         X: Any,
         y: Any = None,
+        sample_weight: Any = None,
         *,
         warm_start: "Estimator | Model | None" = None,
         progress: Progress | None = None,
@@ -152,8 +158,14 @@ class Estimator(TransformerMixin, Parameters):  # type: ignore[misc]
         alone. `progress(stage, fraction)` may raise to cancel. With `cluster`, every process passes
         its own rows and gets the same model.
         """
-        item = _lasting(X), _lasting(y)
+        item = _lasting(X), _lasting(y), _lasting(sample_weight)
         return self._fit(lambda: [item], False, warm_start, progress, cluster)
+
+    def partial_fit(self, X: Any, y: Any = None, *, sample_weight: Any = None) -> Self:
+        """Fits the first rows, and adds later ones to what the model knows."""
+        start = self if self.__sklearn_is_fitted__() else None
+        item = _lasting(X), _lasting(y), _lasting(sample_weight)
+        return self._fit(lambda: [item], False, start, None, None, warm_documents="new")
 
     def fit_transform(self, X: Any, y: Any = None, **arguments: Any) -> Array:
         X = _lasting(X)
@@ -170,7 +182,8 @@ class Estimator(TransformerMixin, Parameters):  # type: ignore[misc]
         """Like `fit`, for data larger than memory, which it may read several times.
 
         `batches` can be iterated again and again, or is a function that starts a new pass. Each
-        item is a pair (X, y) of about a thousand rows; for a `TopicModel`, X alone.
+        item is a pair (X, y) of about a thousand rows, or (X, y, sample_weight); for
+        a `TopicModel`, X alone.
         """
         if isinstance(batches, Iterator):
             raise InputError("an iterator can be read only once; pass a function that makes one")
@@ -187,6 +200,7 @@ class Estimator(TransformerMixin, Parameters):  # type: ignore[misc]
         start: "Estimator | Model | None",
         progress: Progress | None,
         cluster: Cluster | None,
+        **defaults: Any,
     ) -> Self:
         if start is None and self.warm_start and self.__sklearn_is_fitted__():
             start = self
@@ -201,9 +215,9 @@ class Estimator(TransformerMixin, Parameters):  # type: ignore[misc]
             documents = self._documents(item[0], previous, layout)
             if layout is None and isinstance(documents.contents, Counts):
                 layout = documents.contents.layout
-            return self._batch(documents, item[1], previous)
+            return self._training_batch(documents, item[1], previous).weigh(item[2])
 
-        settings = self._settings(fitting=True)
+        settings = defaults | self._settings(fitting=True)
         if (text := list(map(str, column_names(self.text)))) not in ([], ["text"]) or (
             text and previous and previous.text_columns
         ):
@@ -279,6 +293,30 @@ class Estimator(TransformerMixin, Parameters):  # type: ignore[misc]
         result.report_faults()
         return result.mentions.to_frame()
 
+    def summarize(
+        self,
+        X: Any,
+        y: Any = None,
+        *,
+        by: Any = None,
+        time: Any = None,
+        period: Literal["day", "week", "month", "quarter", "year"] | None = None,
+        date_format: str | None = None,
+        output: str | int = 0,
+    ) -> Summary:
+        """What the rows mention, complain about and praise: overall, in groups and over time.
+
+        `by` and `time` each name a column of X, or have a value for each row. `date_format`, such
+        as "dmy", settles dates like 3/4/2020. Costs are of the response `output`.
+        """
+        model = self._model
+        by, time = (_named_column(X, column) for column in (by, time))
+        batch = Batch(self._test_documents(X)) if y is None else self._test_batch(X, y)
+        times = None if time is None else read_times(time, date_format)
+        number = position("output", output, model.outputs or [""])
+        scorer = self._scorer.variant("none", True, None)
+        return Summary(pool(scorer, batch, by, times, number, period))
+
     def explain(self, document: Any, output: str | int | None = None) -> Explanation:
         """One document, or a data frame of one row, by topic, mention, sentence and word."""
         table = frame_columns(document) is not None or getattr(document, "ndim", 1) == 2
@@ -294,11 +332,13 @@ class Estimator(TransformerMixin, Parameters):  # type: ignore[misc]
         """A topic's best words. `output` is the response or class that they praise or damn."""
         return self._model.top_words(topic, count, by, output)
 
-    def evaluate(self, X: Any, y: Any = None, *, progress: Progress | None = None) -> Figures:
+    def evaluate(
+        self, X: Any, y: Any = None, sample_weight: Any = None, *, progress: Progress | None = None
+    ) -> Figures:
         """Accuracy, coherence and likelihood on rows that the model was not fitted to."""
         model = self._model
         batch = Batch(self._test_documents(X)) if y is None else self._test_batch(X, y)
-        batch = batch.where(batch.documents.contents.present())
+        batch = batch.weigh(sample_weight).where(batch.documents.contents.present())
         corpus, options = batch.corpus(), Options(self._scorer.settings)
         with renumbered(batch.row_of), Guard() as guard:
             options.watch(guard, progress)
@@ -332,3 +372,11 @@ class Estimator(TransformerMixin, Parameters):  # type: ignore[misc]
 def _lasting(values: Any) -> Any:
     """A fit may read its input again, and an iterator would then be empty."""
     return list(values) if isinstance(values, Iterator) else values
+
+
+def _named_column(X: Any, column: Any) -> Any:
+    if not isinstance(column, str | int):
+        return column
+    if frame_columns(X) is None:
+        raise InputError(f"X must be a data frame to have a column {column!r}")
+    return column_of(X, column)

@@ -1,7 +1,7 @@
 """Documents with their responses or labels, on their way into a corpus."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from operator import add
 from typing import Any
@@ -13,6 +13,7 @@ from ._documents import Documents
 from ._guard import Guard
 from ._library import Array, Handle, InputError, c_string, call, lib, renumbered
 from ._signatures import READ, REWIND
+from ._tables import read_numbers
 
 
 @dataclass
@@ -22,6 +23,7 @@ class Batch:
     #: Each row's class by name, and the user's own label for each name.
     labels: list[str | None] | None = None
     classes: dict[str, Any] = field(default_factory=dict)
+    weights: Array | None = None
     #: Where the documents stood among the caller's rows, if some have been left out.
     rows: Array | None = None
 
@@ -29,6 +31,18 @@ class Batch:
         for column in [*self.responses.values(), self.labels]:
             if column is not None and len(column) != len(self.documents):
                 raise InputError(f"X has {len(self.documents)} rows, but y has {len(column)}")
+
+    def weigh(self, weights: Any) -> "Batch":
+        """Multiplies the rows' weights by these, unless they are None."""
+        if weights is None:
+            return self
+        count = len(self.documents)
+        factors = read_numbers(
+            [weights] * count if np.isscalar(weights) else weights, "sample_weight"
+        )
+        if len(factors) != count:
+            raise InputError(f"X has {count} rows, but sample_weight has {len(factors)}")
+        return replace(self, weights=factors if self.weights is None else self.weights * factors)
 
     def where(self, kept: Array, first: int = 0) -> "Batch":
         """The rows at which `kept` is true. The caller counts this batch's from `first`."""
@@ -38,19 +52,27 @@ class Batch:
             {name: values[rows] for name, values in self.responses.items()},
             None if self.labels is None else take(self.labels, rows),
             self.classes,
+            None if self.weights is None else self.weights[rows],
             first + rows,
         )
 
     def row_of(self, document: int) -> int:
         return document if self.rows is None else int(self.rows[document])
 
+    def set_responses(self, corpus: object, rows: slice) -> None:
+        """`corpus` holds those `rows`."""
+        for name, values in self.responses.items():
+            span = 0, values[rows].tobytes(), len(values[rows])
+            call(lib.ctrf_corpus_set_responses, corpus, c_string(name), *span)
+
     def fill(self, corpus: object) -> None:
         """`corpus` must be empty."""
         with renumbered(self.row_of):
             self.documents.add_to(corpus)
-            for name, values in self.responses.items():
-                span = 0, values.tobytes(), len(values)
-                call(lib.ctrf_corpus_set_responses, corpus, c_string(name), *span)
+            self.set_responses(corpus, slice(None))
+            if self.weights is not None:
+                span = 0, self.weights.tobytes(), len(self.weights)
+                call(lib.ctrf_corpus_set_weights, corpus, *span)
             for row, label in enumerate(self.labels or ()):
                 if label is not None:
                     call(lib.ctrf_corpus_set_label, corpus, row, c_string(label))

@@ -74,6 +74,9 @@ def _read_text_columns(frame: Any, text: list[Any], others: list[Any]) -> Conten
         if is_matrix(counts):
             named = all(isinstance(name, str) for name in others)
             return read_counts(counts, others if named else None)
+    if not text and len(others) != 1 and "text" not in others:
+        known = ", ".join(map(str, others))
+        raise InputError(f"there is no column 'text'; set `text` or `features` among: {known}")
     text = text or (others if len(others) == 1 else ["text"])
     if len(text) == 1:
         return _read_contents(column_of(frame, text[0]), f"column {text[0]!r}")

@@ -2,7 +2,8 @@
 
 import os
 import warnings
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, Literal, Self
 
 import numpy as np
 from sklearn.base import ClassifierMixin, RegressorMixin
@@ -16,7 +17,7 @@ from ._labels import classes_of, read_labels
 from ._library import Array, InputError
 from ._model import Model
 from ._options import parse
-from ._parameters import OPTIONS
+from ._parameters import OPTIONS, list_options
 from ._tables import as_list, read_responses
 
 
@@ -26,7 +27,7 @@ class TopicModel(Estimator):
     _TASK = "unsupervised"
 
     def _split(self, item: Any) -> tuple[Any, ...]:
-        return item, None
+        return item, None, None
 
     def score(self, X: Any, y: Any = None) -> float:
         """The log-likelihood per word of every second sentence, given the others."""
@@ -76,6 +77,21 @@ class Classifier(ClassifierMixin, Estimator):  # type: ignore[misc]
     _TASK = "classes"
     classes_: Array
 
+    @list_options
+    def __init__(
+        self,
+        topics: int | Literal["auto"] | None = None,
+        *,
+        class_weight: Literal["balanced"] | Mapping[Any, float] | None = None,
+        **parameters: Any,
+    ) -> None:
+        super().__init__(topics, **parameters)
+        self.class_weight = class_weight
+
+    def _aliases(self, fitting: bool) -> list[tuple[str, str, Any]]:
+        named = None if isinstance(self.class_weight, Mapping) else self.class_weight
+        return [*super()._aliases(fitting), ("class_weight", "class_weights", named)]
+
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.classifier_tags.poor_score = True  # As for a Regressor.
@@ -89,6 +105,28 @@ class Classifier(ClassifierMixin, Estimator):  # type: ignore[misc]
         names, classes = read_labels(cells, known.outputs if known else [])
         return Batch(documents, labels=names, classes=classes)
 
+    def _training_batch(self, documents: Documents, y: Any, known: Model | None) -> Batch:
+        batch = self._batch(documents, y, known)
+        if not isinstance(self.class_weight, Mapping):
+            return batch
+        names, _ = read_labels(list(self.class_weight), list(batch.classes))
+        weights = dict(zip(names, self.class_weight.values(), strict=True))
+        # As in scikit-learn: a key that is no class is a slip if some class has no key.
+        if (strange := weights.keys() - batch.classes) and batch.classes.keys() - weights:
+            raise InputError(f"class_weight has {strange.pop()!r}, which is not a class of y")
+        return batch.weigh([weights.get(name, 1) for name in batch.labels or ()])
+
+    def partial_fit(
+        self, X: Any, y: Any = None, classes: Any = None, *, sample_weight: Any = None
+    ) -> Self:
+        """A model knows only the classes that it has seen, so those must include all `classes`."""
+        if classes is not None:
+            y = as_list(_required(y), "y")
+            seen = {*y, *getattr(self, "classes_", ())}
+            if absent := [label for label in as_list(classes, "classes") if label not in seen]:
+                raise InputError(f"the first batch must hold every class, and lacks {absent}")
+        return super().partial_fit(X, y, sample_weight=sample_weight)
+
     def _adopt(self, model: Model, classes: dict[str, Any], words: Any = None) -> None:
         super()._adopt(model, classes, words)
         # The library knows classes by name, and sorts "10" before "2".
@@ -96,7 +134,8 @@ class Classifier(ClassifierMixin, Estimator):  # type: ignore[misc]
         self.classes_, self._order = classes_of(model.outputs, form, classes)
 
     def _labels(self) -> Array:
-        return np.asarray(self.classes_[np.argsort(self._order)])
+        labels: Array = self.classes_[np.argsort(self._order)]
+        return labels
 
     def predict_proba(self, X: Any) -> Array:
         """Rows by `classes_`."""
@@ -104,7 +143,8 @@ class Classifier(ClassifierMixin, Estimator):  # type: ignore[misc]
 
     def predict(self, X: Any) -> Array:
         best = self.predict_proba(X).argmax(axis=1)
-        return self.classes_.take(best)
+        labels: Array = self.classes_.take(best)
+        return labels
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """Accuracy over the rows that have a label."""

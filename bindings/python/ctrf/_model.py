@@ -19,6 +19,11 @@ Figures = dict[str, float]
 _WORDS_SAMPLED = 100
 
 
+def distinct(names: list[str]) -> list[str]:
+    """Topics' names for an index or columns: one that is repeated takes its topic's number."""
+    return [name if names.index(name) == k else f"{name} ({k})" for k, name in enumerate(names)]
+
+
 class Model:
     """What a fit made: an estimator's `model_`. It never changes, and threads may share it.
 
@@ -60,6 +65,9 @@ class Model:
     def __reduce__(self) -> tuple[Callable[[bytes], Self], tuple[bytes]]:
         return self.from_bytes, (self.to_bytes(),)
 
+    def __deepcopy__(self, _: object) -> Self:
+        return self
+
     def __repr__(self) -> str:
         return f"<ctrf.Model: {self.task}, {self.topic_count} topics, outputs {self.outputs}>"
 
@@ -99,9 +107,7 @@ class Model:
 
     @cached_property
     def distinct_names(self) -> list[str]:
-        """The topics' names, for columns: one that is repeated takes its topic's number."""
-        names = [self.label(topic) for topic in range(self.topic_count)]
-        return [name if names.index(name) == k else f"{name} ({k})" for k, name in enumerate(names)]
+        return distinct([self.label(topic) for topic in range(self.topic_count)])
 
     def word(self, number: int) -> str:
         return decode(read_string(lib.ctrf_model_word, self.handle, number))

@@ -69,8 +69,6 @@ def spell(key: str, value: Any) -> str:
         return Path(value).read_text("utf-8-sig")
     if isinstance(value, str) and _HOLDS_A_LIST.search(key) and _FILE_NAME.fullmatch(value):
         raise InputError(f"{key} would be the one word {value!r}; give a file as a pathlib.Path")
-    if key == "stop_words" and isinstance(value, str) and value == "english":
-        return "builtin"
     if isinstance(value, str | bytes | os.PathLike):
         return os.fsdecode(value)
     return _spell_list(key, value) if np.iterable(value) else str(value)

@@ -1,7 +1,8 @@
 """An estimator's parameters: a few of its own, and every option in the library's table."""
 
 import inspect
-from typing import Any, Literal, Self
+from collections.abc import Callable
+from typing import Any, Literal, Self, TypeVar
 
 import numpy as np
 from joblib import cpu_count
@@ -12,12 +13,29 @@ from ._options import options
 from ._tables import Columns
 
 OPTIONS = options()
+# The parameters that are not options, with their defaults.
+_OWN = {"warm_start": False} | dict.fromkeys(
+    ["method", "text", "features", "random_state", "n_jobs"]
+)
 _SEEDS = 2**32
+Constructor = TypeVar("Constructor", bound=Callable[..., None])
+
+
+def list_options(constructor: Constructor) -> Constructor:
+    """Spells out what `**` stands for in a signature, where scikit-learn and notebooks look."""
+    signature = inspect.signature(constructor)
+    listed = {name: p for name, p in signature.parameters.items() if p.kind != p.VAR_KEYWORD}
+    for name in [*_OWN, *OPTIONS]:
+        keyword = inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=_OWN.get(name))
+        listed.setdefault(name, keyword)
+    constructor.__signature__ = signature.replace(parameters=list(listed.values()))  # type: ignore[attr-defined]
+    return constructor
 
 
 class Parameters(BaseEstimator):  # type: ignore[misc]
     """Each is a keyword and an attribute. None leaves its default, or a warm start's value."""
 
+    @list_options
     def __init__(
         self,
         topics: int | Literal["auto"] | None = None,
@@ -44,8 +62,10 @@ class Parameters(BaseEstimator):  # type: ignore[misc]
     @classmethod
     def _get_param_names(cls) -> list[str]:
         """A subclass has its parents' too, whether or not its constructor names them."""
-        own = super()._get_param_names()
-        return sorted({*own, *inspect.signature(Parameters.__init__).parameters} - {"self"})
+        constructors = (vars(base).get("__init__") for base in cls.__mro__)
+        listed = filter(None, (getattr(made, "__signature__", None) for made in constructors))
+        names = {name for signature in listed for name in signature.parameters} - {"self"}
+        return sorted({*super()._get_param_names(), *names})
 
     def __sklearn_clone__(self) -> Self:
         """Without the constructor, which in a subclass may fix some options and refuse them."""
@@ -74,15 +94,3 @@ class Parameters(BaseEstimator):  # type: ignore[misc]
         elif isinstance(seed, np.random.RandomState):
             seed = int(seed.randint(_SEEDS, dtype=np.int64))
         return [("n_jobs", "threads", threads), ("random_state", "seed", seed)]
-
-
-def list_options(constructor: Any) -> None:
-    """Spells out `**options` in a signature, where scikit-learn, help and notebooks look."""
-    signature = inspect.signature(constructor)
-    named = [p for p in signature.parameters.values() if p.kind != p.VAR_KEYWORD]
-    keys = [key for key in OPTIONS if key not in signature.parameters]
-    added = [inspect.Parameter(key, inspect.Parameter.KEYWORD_ONLY, default=None) for key in keys]
-    constructor.__signature__ = signature.replace(parameters=named + added)
-
-
-list_options(Parameters.__init__)

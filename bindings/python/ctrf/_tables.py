@@ -39,7 +39,7 @@ def column_of(frame: Any, name: Any) -> Any:
         if str(other) == str(name):
             return frame[other]
     known = ", ".join(map(str, names))
-    raise InputError(f"there is no column {name!r}; set `text` or `features` among: {known}")
+    raise InputError(f"there is no column {name!r} among: {known}")
 
 
 def as_list(values: Any, what: str) -> list[Any]:
