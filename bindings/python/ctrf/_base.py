@@ -163,9 +163,10 @@ class Estimator(TransformerMixin, Parameters):  # type: ignore[misc]
 
     def partial_fit(self, X: Any, y: Any = None, *, sample_weight: Any = None) -> Self:
         """Fits the first rows, and adds later ones to what the model knows."""
-        start = self if self.__sklearn_is_fitted__() else None
+        if not self.__sklearn_is_fitted__():
+            return self.fit(X, y, sample_weight)
         item = _lasting(X), _lasting(y), _lasting(sample_weight)
-        return self._fit(lambda: [item], False, start, None, None, warm_documents="new")
+        return self._fit(lambda: [item], False, self, None, None, warm_documents="new")
 
     def fit_transform(self, X: Any, y: Any = None, **arguments: Any) -> Array:
         X = _lasting(X)
