@@ -86,6 +86,21 @@ static void a_model_of_two_spellings_keeps_them_apart(void **state) {
     ctrf_model_free(model);
 }
 
+static void an_update_keeps_the_spelling_of_its_start(void **state) {
+    (void)state;
+    ctrf_model_t *start = fit_on_features((const char *[]){"paid=False", "paid=True"}, 2);
+    ctrf_corpus_t *corpus = planted_corpus(150, 30, AS_TEXT | RATED);
+    for (size_t i = 0; i < 30; i++)
+        OK(ctrf_corpus_set_categories, corpus, "paid", i, "false", ((size_t[]){0, 5}), 1);
+    ctrf_options_t *options = options_with("warm_documents=new");
+    OK(ctrf_options_set_start, options, start);
+    ctrf_model_t *updated = fit_by_options(ctrf_fit_mle, corpus, options);
+    assert_int_equal(ctrf_model_feature_count(updated), ctrf_model_feature_count(start));
+    ctrf_model_free(updated);
+    ctrf_model_free(start);
+    ctrf_corpus_free(corpus);
+}
+
 static void assert_features(const ctrf_corpus_t *corpus, size_t document, const char *expected) {
     char listed[200] = "";
     for (size_t i = 0; i < ctrf_corpus_feature_count(corpus, document); i++) {
@@ -182,6 +197,7 @@ int main(void) {
         cmocka_unit_test(values_have_one_spelling),
         cmocka_unit_test(a_model_of_any_spelling_knows_every_spelling),
         cmocka_unit_test(a_model_of_two_spellings_keeps_them_apart),
+        cmocka_unit_test(an_update_keeps_the_spelling_of_its_start),
         cmocka_unit_test(columns_reach_their_own_documents),
         cmocka_unit_test(a_refused_column_changes_nothing),
         cmocka_unit_test(parts_are_joined_by_a_blank_line_unless_blank),

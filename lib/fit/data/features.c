@@ -1,5 +1,6 @@
 #include "fit/data/features.h"
 
+#include "corpus/categories.h"
 #include "fit/data/names.h"
 
 #include <float.h>
@@ -39,6 +40,7 @@ static ctrf_feature standardise(int32_t kind, const ctrf_moments *moments) {
 static ctrf_status_t add_features(const ctrf_settings *settings, ctrf_vocabulary *vocabulary,
                                   const ctrf_distributions *named, const ctrf_ids *order,
                                   ctrf_error_t *error) {
+    size_t earlier = vocabulary->features.size;
     CTRF_TRY(add_feature(vocabulary, CTRF_DEFAULT_FEATURE, (ctrf_feature){CTRF_FEATURE_TOKEN, 0, 1},
                          error));
     if (settings->links == CTRF_LINKS_NEIGHBOURS)
@@ -48,6 +50,10 @@ static ctrf_status_t add_features(const ctrf_settings *settings, ctrf_vocabulary
         const char *key = ctrf_strings_get(&named->names, order->at[i], NULL);
         ctrf_moments moments = ctrf_moments_without_outliers(&named->list.at[order->at[i]]);
         int32_t kind = key[0] - '0';
+        /* A category that the vocabulary came with keeps its spelling, and so its weights. */
+        if (kind == CTRF_FEATURE_DOCUMENT &&
+            ctrf_find_category_feature(&vocabulary->feature_names, key + 1) < earlier)
+            continue;
         if (moments.count > 0 && (kind != CTRF_FEATURE_LINK || settings->links != CTRF_LINKS_NONE))
             CTRF_TRY(add_feature(vocabulary, key + 1, standardise(kind, &moments), error));
     }
