@@ -628,6 +628,7 @@ CTRF_API ctrf_status_t ctrf_summary_standouts(const ctrf_summary_t *summary, siz
  * - for classes, "accuracy", "trivial_accuracy" (the commonest training class),
  *   "balanced_accuracy" (the mean recall of the documents' classes) and "log_loss" (in nats, over
  *   the documents whose class the model has);
+ * - "unseen_documents", if any that were predicted have a feature that the model never saw;
  * - "npmi" and "diversity" of each topic's ten most probable words;
  * - "completion": the log-likelihood per word of every second sentence given the others, and
  *   "trivial_completion", that of word frequencies alone. */

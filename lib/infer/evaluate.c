@@ -99,6 +99,11 @@ static ctrf_status_t add_predictions(evaluation *e, ctrf_pool *pool, double inte
     CTRF_TRY(ctrf_result_create(&e->result, error));
     CTRF_TRY(ctrf_infer_on(pool, e->model, e->corpus, (ctrf_request){.interval = interval},
                            e->result, error));
+    double unseen = 0;
+    for (size_t document = 0; document < e->result->size; document++)
+        unseen += e->result->unseen_counts.at[document] > 0;
+    if (unseen > 0)
+        CTRF_TRY(ctrf_figures_add(e->figures, "unseen_documents", -1, unseen, error));
     if (readout->task == CTRF_TASK_CLASSES)
         return add_classes(e, error);
     for (size_t output = 0; output < readout->outputs.size; output++)

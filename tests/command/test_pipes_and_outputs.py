@@ -76,6 +76,10 @@ def test_booleans_agree_across_formats_and_new_values_are_reported(reviews):
     unseen = [json.loads(line).get("unseen") for line in done.stdout.splitlines()]
     assert unseen == [None, ["paid=yes"]]
     assert "1 of 2 documents" in done.stderr and "'paid=yes'" in done.stderr
+    table = "text,paid,rating\nbed,TRUE,1\nbed,yes,2\n"
+    assert (
+        objects("eval", "m.ctrf", "-", "--format", "json", stdin=table)[0]["unseen_documents"] == 1
+    )
 
 
 @pytest.mark.parametrize("name", ["/dev/stdout", "/dev/fd/1"])

@@ -17,6 +17,7 @@ static const struct {
     {"trivial_accuracy", "the same for the commonest training class"},
     {"balanced_accuracy", "the mean over classes of the share that is found"},
     {"log_loss", "minus the mean logarithm of the right label's probability"},
+    {"unseen_documents", "have a feature value that the model never saw; predict names it"},
     {"npmi", "the coherence of each topic's top ten words"},
     {"diversity", "the share of those words that are distinct"},
     {"completion", "log-likelihood a word of half the sentences, given the rest"},
@@ -27,7 +28,7 @@ static void add_as_text(buffer_t *out, const ctrf_model_t *model, const ctrf_fig
     for (size_t i = 0; i < ctrf_figures_count(figures); i++) {
         const char *name = ctrf_figures_name(figures, i);
         int32_t output = ctrf_figures_output(figures, i);
-        int decimals = strcmp(name, "documents") == 0 ? 0 : 4;
+        int decimals = strstr(name, "documents") ? 0 : 4;
         buffer_format(out, "%-18s %9.*f", name, decimals, ctrf_figures_value(figures, i));
         if (output >= 0 && has_named_outputs(model))
             buffer_format(out,
