@@ -8,7 +8,10 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { BAR_WIDTH = 30 };
+enum {
+    BAR_WIDTH = 30,
+    GRACE_SECONDS = 5 /* for a fit to stop in good order; one that is not stuck takes under one */
+};
 static const double REDRAW_SECONDS = 0.1;
 static const char ERASE_LINE[] = "\r\033[K";
 
@@ -65,6 +68,11 @@ static void end_by(int number) {
 static void on_signal(int number) {
     if (!deferring || atomic_exchange(&received, number))
         end_by(number);
+    alarm(GRACE_SECONDS);
+}
+
+static void on_alarm(int number) {
+    end_by(received ? received : number);
 }
 
 static void remove_unfinished(void) {
@@ -88,6 +96,7 @@ void interrupt_removes(const char *unfinished_path) {
 }
 
 void interrupt_defer(void) {
+    sigaction(SIGALRM, &(struct sigaction){.sa_handler = on_alarm}, NULL);
     deferring = true;
 }
 

@@ -15,7 +15,8 @@ void progress_disable(void);
 void interrupt_install(void);
 void interrupt_removes(const char *unfinished_path);
 
-/* From now on the first signal is only recorded, so that the library can stop in good order. */
+/* From now on the first signal is only recorded, so that the library can stop in good order. It
+ * still ends the process if that takes more than a few seconds. */
 void interrupt_defer(void);
 bool interrupted(void);
 
