@@ -1,4 +1,4 @@
-/* JSON Lines of text or tokens. Where Jansson reads a line too, both must find the same strings. */
+/* JSON of text or tokens. Where Jansson reads a line too, both must find the same strings. */
 #include "input/json_lines.h"
 #include "read_file.h"
 
@@ -22,7 +22,7 @@ static void compare_with_jansson(slice_t line) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    read_file(data, size, (file_options_t){.format = "jsonl"});
+    read_file(data, size, (file_options_t){.format = size % 2 ? "json" : "jsonl"});
     slice_t rest = {(const char *)data, size};
     /* Jansson lets a NUL byte pass after a number. */
     if (size > 0 && !memchr(data, '\0', size))
