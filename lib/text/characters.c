@@ -86,7 +86,38 @@ static ctrf_char describe(int32_t written, size_t size, bool literal, ctrf_text_
     return (ctrf_char){code, (uint8_t)size, kind, capital, normal};
 }
 
-ctrf_char ctrf_decode_char(const char *at, ctrf_input in) {
+/* What `describe` would say of the commonest letters of some scripts, or kind 0. It adds that the
+ * usual marks of Devanagari are normal, since NFC neither composes nor moves them. */
+static inline ctrf_char describe_quickly(int32_t code, uint8_t size, ctrf_text_rules rules) {
+    ctrf_char_kind newer = ctrf_rules_2(rules) ? CTRF_CHAR_UNSPACED : CTRF_CHAR_LETTER, kind = 0;
+    bool normal = true;
+    if (code < 0x900) {
+        if ((ctrf_within(code, 0xE0, 0xFF) && code != 0xF7) || ctrf_within(code, 0x430, 0x45F) ||
+            ctrf_within(code, 0x621, 0x64A))
+            kind = CTRF_CHAR_LETTER;
+    } else if (code < 0x1000) {
+        if (ctrf_within(code, 0xE01, 0xE30) || code == 0xE32 || ctrf_within(code, 0xE40, 0xE46)) {
+            kind = newer;
+        } else if (code == 0xE31 || ctrf_within(code, 0xE34, 0xE3A) ||
+                   ctrf_within(code, 0xE47, 0xE4E)) {
+            kind = CTRF_CHAR_ACCENT;
+            normal = false;
+        } else if (ctrf_within(code, 0x904, 0x939)) {
+            kind = CTRF_CHAR_LETTER;
+        } else if (code <= 0x903 || ctrf_within(code, 0x93E, 0x94D)) {
+            kind = CTRF_CHAR_ACCENT;
+        }
+    } else if (ctrf_common_ideograph(code) || ctrf_within(code, 0x3041, 0x3096)) {
+        kind = CTRF_CHAR_UNSPACED;
+    } else if (ctrf_within(code, 0x30A1, 0x30FA)) {
+        kind = newer;
+    } else if (ctrf_within(code, 0xAC00, 0xD7A3)) {
+        kind = CTRF_CHAR_LETTER;
+    }
+    return (ctrf_char){code, size, kind, false, normal};
+}
+
+static __attribute__((noinline)) ctrf_char decode_slowly(const char *at, ctrf_input in) {
     int32_t code;
     if (*at == '&') {
         size_t size = ctrf_read_entity(at, in, &code);
@@ -95,4 +126,17 @@ ctrf_char ctrf_decode_char(const char *at, ctrf_input in) {
     utf8proc_ssize_t size = utf8proc_iterate((const uint8_t *)at, in.end - at, &code);
     return size > 0 ? describe(code, (size_t)size, true, in.rules)
                     : describe(CTRF_REPLACEMENT, 1, false, in.rules);
+}
+
+ctrf_char ctrf_decode_char(const char *at, ctrf_input in) {
+    const uint8_t *bytes = (const uint8_t *)at;
+    ctrf_char c = {0};
+    if ((bytes[0] & 0xE0) == 0xC0 && in.end - at >= 2 && (bytes[1] & 0xC0) == 0x80) {
+        c = describe_quickly((bytes[0] & 0x1F) << 6 | (bytes[1] & 0x3F), 2, in.rules);
+    } else if (in.end - at >= 3) {
+        int32_t code = ctrf_three_byte_code(at);
+        if (code >= 0x800)
+            c = describe_quickly(code, 3, in.rules);
+    }
+    return c.kind ? c : decode_slowly(at, in);
 }

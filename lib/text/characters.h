@@ -64,6 +64,19 @@ static inline bool ctrf_katakana(int32_t code) {
     return ctrf_within(code, 0x30A1, 0x30FF) || ctrf_within(code, 0xFF66, 0xFF9F);
 }
 
+/* The main block of Chinese characters, as far as Unicode 1.1 filled it. */
+static inline bool ctrf_common_ideograph(int32_t code) {
+    return ctrf_within(code, 0x4E00, 0x9FA5);
+}
+
+/* What three bytes of UTF-8 stand for, or 0 if they are no lead and two continuations. */
+static inline int32_t ctrf_three_byte_code(const char *at) {
+    const uint8_t *bytes = (const uint8_t *)at;
+    int32_t all = bytes[0] << 16 | bytes[1] << 8 | bytes[2];
+    return (all & 0xF0C0C0) == 0xE08080 ? (all >> 4 & 0xF000) | (all >> 2 & 0xFC0) | (all & 0x3F)
+                                        : 0;
+}
+
 ctrf_char ctrf_decode_char(const char *at, ctrf_input in);
 
 /* The character at `at`. An invalid byte reads as U+FFFD. */

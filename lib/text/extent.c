@@ -82,9 +82,13 @@ static bool joins(const char *start, const char *at, ctrf_input in, ctrf_char la
 }
 
 static ctrf_extent word_extent(const char *start, ctrf_input in, ctrf_char last) {
-    const char *at = start + last.size, *cut = initials_end(start, in);
+    const char *at = start + last.size, *cut = *at == '.' ? initials_end(start, in) : NULL;
     bool normal = last.normal, letter = last.kind == CTRF_CHAR_LETTER;
     while (!cut) {
+        for (; at < in.end && ctrf_ascii_letter(*at); at++) {
+            last.kind = CTRF_CHAR_LETTER;
+            letter = true;
+        }
         ctrf_char c = ctrf_read_char(at, in);
         if (c.kind == CTRF_CHAR_PUNCTUATION) {
             ctrf_char next = ctrf_read_char(at + c.size, in);
@@ -153,6 +157,9 @@ static const char *punctuation_end(const char *at, ctrf_input in, int32_t mark) 
 ctrf_extent ctrf_token_extent(const char *at, ctrf_input in, ctrf_char first) {
     if (ctrf_is_alphanumeric(first))
         return word_extent(at, in, first);
+    const char *clitic = *at == '\'' ? clitic_end(at + 1, in) : NULL;
+    if (clitic)
+        return (ctrf_extent){clitic, true};
     if (first.kind == CTRF_CHAR_PUNCTUATION)
         return (ctrf_extent){punctuation_end(at + first.size, in, first.code), false};
     const char *stop = sign_end(at + first.size, in, first);

@@ -109,7 +109,7 @@ ctrf_status_t ctrf_normalize(const char *at, ctrf_input in, ctrf_bytes *words, u
         if (c.kind != CTRF_CHAR_ACCENT || pending.size >= LONGEST_CLUSTER)
             CTRF_TRY(flush(&pending, words, error));
         bool bare = next.kind != CTRF_CHAR_ACCENT && next.kind != CTRF_CHAR_INVISIBLE;
-        if (c.code >= 128 && c.normal && bare)
+        if (c.code >= 128 && c.normal && c.kind != CTRF_CHAR_ACCENT && bare)
             CTRF_TRY(CTRF_APPEND(*words, at, c.size, error));
         else
             add_character(&pending, c.code, in.rules);

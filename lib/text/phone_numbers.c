@@ -1,7 +1,7 @@
 #include "text/phone_numbers.h"
 
 /* In digits. Local numbers are as short as many amounts, so they must be more regular. */
-enum { SHORTEST_LOCAL = 7, SHORTEST_NATIONAL = 9, SHORTEST_AMONG_CODES = 10, SHORTEST_CARD = 13 };
+enum { SHORTEST_NATIONAL = 9, SHORTEST_AMONG_CODES = 10, SHORTEST_CARD = 13 };
 enum { MOST_GROUPS = 12, MOST_LONE_DIGITS = 2, LONGEST_GAP = 3, LONGEST_AMOUNT = 12 };
 
 /* The groups of digits in a number. */
@@ -100,7 +100,7 @@ static bool is_regular(const groups *g) {
 const char *ctrf_phone_number_end(const char *at, ctrf_input in, bool codes, bool *card) {
     groups g;
     read_groups(at, in, &g);
-    if (g.digits < (codes && g.count == 1 ? SHORTEST_AMONG_CODES : SHORTEST_LOCAL) ||
+    if (g.digits < (codes && g.count == 1 ? SHORTEST_AMONG_CODES : CTRF_SHORTEST_PHONE_NUMBER) ||
         starts_with_date(&g))
         return NULL;
     if (!g.dialled && (is_amount(&g) || (g.digits < SHORTEST_NATIONAL && !is_regular(&g))))

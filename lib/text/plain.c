@@ -67,55 +67,104 @@ static inline size_t pass_letters(const char *text, size_t at, size_t limit) {
     return at;
 }
 
+static inline bool is_plain_mark(char mark) {
+    const uint64_t one = 1, marks = one << ',' | one << '.' | one << '!' | one << '?' | one << ')' |
+                                    one << ':' | one << ';';
+    return (uint8_t)mark < 64 && marks >> mark & 1;
+}
+
+/* U+0410 to U+042F. */
+static inline bool is_cyrillic_capital(const char *at) {
+    return (uint8_t)at[0] == 0xD0 && (uint8_t)(at[1] - 0x90) < 0x20;
+}
+
+static inline void fold_cyrillic_capital(char *at) {
+    bool early = (uint8_t)at[1] < 0xA0;
+    at[0] = (char)(early ? 0xD0 : 0xD1);
+    at[1] = (char)(at[1] + (early ? 0x20 : -0x20));
+}
+
+static inline bool starts_as_cannot(const char *word) {
+    uint32_t head, cann;
+    memcpy(&head, word, sizeof head);
+    memcpy(&cann, "cann", sizeof cann);
+    return (head | 0x20202020U) == cann;
+}
+
+/* Where the fast path stands. */
+typedef struct {
+    ctrf_token *token;
+    char *words;
+    size_t at, word;
+    uint32_t opens;
+} cursor;
+
+static inline void take_word(cursor *c, const char *text, size_t stop, bool fold_case) {
+    size_t length = stop - c->at;
+    uint32_t capital = (uint8_t)text[c->at] < 'a' ? CTRF_TOKEN_CAPITAL : 0;
+    ctrf_copy_folded(c->words + c->word, text + c->at, length, fold_case);
+    *c->token++ = (ctrf_token){c->at, stop, c->word, length, CTRF_TOKEN_WORD | c->opens | capital};
+    c->word += length;
+    c->at = stop + 1;
+    c->opens = 0;
+}
+
 const char *ctrf_scan_plain(const char *text, const char *from, const char *end, bool fold_case,
                             ctrf_tokens *tokens, ctrf_boundary *boundary) {
-    ctrf_token *token = tokens->list.at + tokens->list.size;
+    cursor c = {tokens->list.at + tokens->list.size, tokens->words.at, (size_t)(from - text),
+                tokens->words.size, *boundary ? CTRF_TOKEN_SENTENCE : 0};
     ctrf_token *last = tokens->list.at + CTRF_MIN(tokens->list.capacity, CTRF_MAX_DOCUMENT_TOKENS);
-    char *words = tokens->words.at;
-    size_t at = (size_t)(from - text), word = tokens->words.size, window = at;
-    /* A word is no longer in `words` than in the text, so one limit serves for both. */
-    size_t limit = CTRF_MIN((size_t)(end - text), at + tokens->words.capacity - word);
-    uint32_t opens = *boundary ? CTRF_TOKEN_SENTENCE : 0;
-    for (uint64_t stops = 0; token + 1 < last;) {
-        if (!stops && !(stops = find_stops(text + (window = at))))
+    /* A word is no longer in `words` than in the text, and each token takes a byte of the text, so
+     * one limit serves for all three. */
+    size_t size = (size_t)(end - text), window = c.at;
+    size_t room = CTRF_MIN(tokens->words.capacity - c.word, (size_t)(last - c.token));
+    size_t limit = CTRF_MIN(size, c.at + room);
+    for (uint64_t stops = 0;;) {
+        if (!stops && (c.at >= limit || !(stops = find_stops(text + (window = c.at)))))
             break;
         size_t stop = window + (size_t)__builtin_ctzll(stops);
         stops &= stops - 1;
+        if (__builtin_expect(text[stop] == ' ', true)) {
+            if (stop == c.at || stop >= limit || starts_as_cannot(text + c.at))
+                break;
+            take_word(&c, text, stop, fold_case);
+            continue;
+        }
+        bool wide_capital = false;
         if (text[stop] & 0x80) {
-            stop = pass_letters(text, stop, limit);
+            wide_capital = stop == c.at && is_cyrillic_capital(text + stop);
+            stop = pass_letters(text, stop + (wide_capital ? 2 : 0), limit);
             stops = stop - window < 63 ? stops & UINT64_MAX << (stop - window + 1) : 0;
         }
-        size_t length = stop - at;
-        if (!length || stop + 1 >= limit)
+        if (stop == c.at || stop >= limit || starts_as_cannot(text + c.at))
             break;
         char mark = text[stop];
-        if (mark != ' ' && (text[stop + 1] != ' ' || (mark != ',' && mark != '.')))
+        if (mark != ' ' && !((text[stop + 1] == ' ' || stop + 1 == size) && is_plain_mark(mark)))
             break;
-        if (ctrf_short_word(text + at, 6) == (ctrf_short){"cannot"}.bytes)
-            break;
-        uint32_t capital = (uint8_t)text[at] < 'a' ? CTRF_TOKEN_CAPITAL : 0;
-        ctrf_copy_folded(words + word, text + at, length, fold_case);
-        *token++ = (ctrf_token){at, stop, word, length, CTRF_TOKEN_WORD | opens | capital};
-        word += length;
-        at = stop + 1;
-        opens = 0;
+        take_word(&c, text, stop, fold_case);
+        if (wide_capital) {
+            c.token[-1].flags |= CTRF_TOKEN_CAPITAL;
+            if (fold_case)
+                fold_cyrillic_capital(c.words + c.token[-1].word);
+        }
         if (mark == ' ')
             continue;
         stops &= stops - 1;
-        words[word] = mark;
-        *token++ = (ctrf_token){stop, at++, word++, 1, 0};
-        if (mark == '.') {
-            *boundary = ctrf_boundary_of_stop(tokens, token - 2, true);
-            opens = CTRF_TOKEN_SENTENCE;
+        c.words[c.word] = mark;
+        *c.token++ = (ctrf_token){stop, c.at++, c.word++, 1, 0};
+        if (mark == '.' || mark == '!' || mark == '?') {
+            *boundary =
+                mark == '.' ? ctrf_boundary_of_stop(tokens, c.token - 2, true) : CTRF_BOUNDARY_STOP;
+            c.opens = CTRF_TOKEN_SENTENCE;
             if (*boundary != CTRF_BOUNDARY_STOP)
                 break;
         }
     }
-    if (!opens)
+    if (!c.opens)
         *boundary = CTRF_BOUNDARY_NONE;
-    tokens->list.size = (size_t)(token - tokens->list.at);
-    tokens->words.size = word;
-    return text + at;
+    tokens->list.size = (size_t)(c.token - tokens->list.at);
+    tokens->words.size = c.word;
+    return text + CTRF_MIN(c.at, size);
 }
 
 void ctrf_take_plain(const char *text, const uint32_t *ends, const uint8_t *sentence_starts,

@@ -24,9 +24,9 @@ static inline bool ctrf_may_start_plain(char byte) {
     return (uint8_t)((byte | 32) - 'a') < 26 || (uint8_t)(byte - 0xC3) <= 0xD9 - 0xC3;
 }
 
-/* Takes words of plain letters before a space, or before a comma or full stop and a space, as the
- * general rules would. Returns where it stopped: at anything else, or with the buffers full.
- * `boundary` must not be one that depends on the next word. */
+/* Takes words of plain letters before a space, or before a common mark and a space, as the general
+ * rules would. Returns where it stopped: at anything else, or with the buffers full. `boundary`
+ * must not be one that depends on the next word. */
 const char *ctrf_scan_plain(const char *text, const char *from, const char *end, bool fold_case,
                             ctrf_tokens *tokens, ctrf_boundary *boundary);
 

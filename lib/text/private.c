@@ -6,7 +6,7 @@ const char ctrf_email_mask[] = "<email>";
 static const char url_mask[] = "<url>", phone_mask[] = "<phone>", card_mask[] = "<card>";
 
 /* A search gives up after this many marks, which keeps the time linear. */
-enum { MOST_MARKS = 12 };
+enum { MOST_MARKS = 12, LONGEST_GLANCE = 48 };
 
 /* Endings that make a web address with no path. Those that are words, such as "it" and "no", would
  * catch a full stop that lacks its space. */
@@ -135,6 +135,44 @@ ctrf_private ctrf_find_private(const char *start, const char *stop, ctrf_input i
         at += c.size;
     }
     return (ctrf_private){0};
+}
+
+/* Entities and other scripts' digits and dashes are left to the full search. */
+static bool may_be_number(const char *at, ctrf_input in) {
+    size_t digits = 0;
+    for (const char *end = at + CTRF_MIN(in.end - at, LONGEST_GLANCE); at < end; at++) {
+        digits += ctrf_ascii_digit(*at);
+        if (*at == '&' || *at & 0x80)
+            return true;
+        if (*at > '9')
+            break;
+    }
+    return digits >= CTRF_SHORTEST_PHONE_NUMBER;
+}
+
+/* Not a sentence that lacks the space before it. */
+static bool may_be_domain(const char *at) {
+    return ctrf_ascii_letter(at[0]) && (at[0] >= 'a' || (ctrf_ascii_letter(at[1]) && at[1] < 'a'));
+}
+
+bool ctrf_may_be_private(const char *start, ctrf_input in, ctrf_char first) {
+    const char full_width = (char)0xEF; /* the first byte of such a digit, dot or "@" */
+    if (!ctrf_is_alphanumeric(first))
+        return (first.code == '+' || first.code == '(') && may_be_number(start, in);
+    if (first.kind == CTRF_CHAR_DIGIT && may_be_number(start, in))
+        return true;
+    if (ctrf_short_word(start, 3) == (ctrf_short){"www"}.bytes)
+        return true;
+    for (const char *at = start; at < in.end && (uint8_t)*at > ' '; at++) {
+        if (at - start == LONGEST_GLANCE || *at == '@' || *at == full_width)
+            return true;
+        if (*at > ':' || *at & 0x80)
+            continue;
+        if (*at == '&' || (*at == ':' && at[1] == '/') || (*at == '.' && may_be_domain(at + 1)) ||
+            (at > start && ctrf_ascii_digit(*at) && may_be_number(at, in)))
+            return true;
+    }
+    return false;
 }
 
 bool ctrf_is_mask(const char *word, size_t length) {

@@ -16,6 +16,9 @@ extern const char ctrf_email_mask[];
  * `codes`, a short run of digits is taken for one more code. */
 ctrf_private ctrf_find_private(const char *start, const char *stop, ctrf_input in, bool codes);
 
+/* A quick look at the bytes from a token's first character on, which turns most tokens away. */
+bool ctrf_may_be_private(const char *start, ctrf_input in, ctrf_char first);
+
 bool ctrf_is_mask(const char *word, size_t length);
 
 #endif

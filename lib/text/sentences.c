@@ -6,13 +6,26 @@ enum { NARROWEST_WRAP = 40, WIDEST_WRAP = 100, RAGGED_MARGIN = 10 };
 /* In bytes: 16 characters, or about four words. */
 enum { SHORTEST_THAI_SENTENCE = 48 };
 
-static const ctrf_short titles[] = {{"mr"},   {"mrs"}, {"ms"},  {"dr"}, {"prof"}, {"st"},   {"ste"},
-                                    {"mt"},   {"jr"},  {"sr"},  {"vs"}, {"mme"},  {"mlle"}, {"sgt"},
-                                    {"capt"}, {"lt"},  {"rev"}, {"cf"}, {"eg"},   {"ie"}};
-static const ctrf_short abbreviations[] = {
-    {"etc"},  {"approx"}, {"appt"}, {"apt"}, {"ave"}, {"blvd"}, {"rd"},  {"dept"}, {"inc"}, {"ltd"},
-    {"corp"}, {"esp"},    {"incl"}, {"ft"},  {"sq"},  {"oz"},   {"lb"},  {"lbs"},  {"hr"},  {"hrs"},
-    {"min"},  {"mins"},   {"jan"},  {"feb"}, {"aug"}, {"sept"}, {"oct"}, {"nov"},  {"dec"}};
+/* Words of up to four letters, which are compared several at a time. */
+typedef union {
+    char text[4];
+    uint32_t bytes;
+} tiny;
+
+static inline bool among(uint64_t word, const tiny *list, size_t count) {
+    uint32_t found = 0;
+    for (size_t i = 0; i < count; i++)
+        found |= -(uint32_t)(list[i].bytes == (uint32_t)word);
+    return found;
+}
+
+static const tiny titles[] = {{"mr"},   {"mrs"}, {"ms"},  {"dr"}, {"prof"}, {"st"},   {"ste"},
+                              {"mt"},   {"jr"},  {"sr"},  {"vs"}, {"mme"},  {"mlle"}, {"sgt"},
+                              {"capt"}, {"lt"},  {"rev"}, {"cf"}, {"eg"},   {"ie"}};
+static const tiny abbreviations[] = {
+    {"etc"},  {"appt"}, {"apt"}, {"ave"}, {"blvd"}, {"rd"},  {"dept"}, {"inc"}, {"ltd"}, {"corp"},
+    {"esp"},  {"incl"}, {"ft"},  {"sq"},  {"oz"},   {"lb"},  {"lbs"},  {"hr"},  {"hrs"}, {"min"},
+    {"mins"}, {"jan"},  {"feb"}, {"aug"}, {"sept"}, {"oct"}, {"nov"},  {"dec"}};
 static const ctrf_short openers[] = {
     {"the"}, {"a"},    {"an"},   {"i"},     {"we"},    {"it"},      {"he"},   {"she"}, {"they"},
     {"you"}, {"this"}, {"that"}, {"there"}, {"these"}, {"my"},      {"our"},  {"but"}, {"and"},
@@ -51,11 +64,12 @@ ctrf_boundary ctrf_boundary_of_stop(const ctrf_tokens *tokens, const ctrf_token 
         bool initial = word->flags & CTRF_TOKEN_CAPITAL || (!touches && form != 'a');
         return initial && form != 'i' ? CTRF_BOUNDARY_IF_OPENER : CTRF_BOUNDARY_STOP;
     }
-    if (word->length > 4 && form != (ctrf_short){"approx"}.bytes)
-        return CTRF_BOUNDARY_STOP; /* too long for the lists */
-    if (CTRF_LISTED(form, titles))
+    if (word->length > sizeof(tiny))
+        return form == (ctrf_short){"approx"}.bytes ? CTRF_BOUNDARY_IF_CAPITAL : CTRF_BOUNDARY_STOP;
+    if (among(form, titles, CTRF_LENGTH(titles)))
         return CTRF_BOUNDARY_IF_OPENER;
-    return CTRF_LISTED(form, abbreviations) ? CTRF_BOUNDARY_IF_CAPITAL : CTRF_BOUNDARY_STOP;
+    return among(form, abbreviations, CTRF_LENGTH(abbreviations)) ? CTRF_BOUNDARY_IF_CAPITAL
+                                                                  : CTRF_BOUNDARY_STOP;
 }
 
 /* The boundary that the last token leaves behind it. */

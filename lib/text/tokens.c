@@ -7,7 +7,8 @@
 #include "text/private.h"
 #include "text/unspaced.h"
 
-static const char FULL_WIDTH_LEAD = (char)0xEF; /* the first byte of a full-width digit or "@" */
+/* The fast path reads only as many bytes at a time as there is room for tokens. */
+enum { FIRST_ROOM = 768 };
 
 typedef struct {
     const char *text, *at;
@@ -85,21 +86,11 @@ static ctrf_status_t copy_word(const char *at, size_t length, bool fold_case, ct
     return CTRF_OK;
 }
 
-/* Turns away, cheaply, a word of letters that a space follows at once or after one mark. */
-static bool may_be_private(const scanner *s, ctrf_char first, const char *end) {
-    if (first.kind != CTRF_CHAR_LETTER)
-        return first.kind == CTRF_CHAR_DIGIT || first.code == '+' || first.code == '(';
-    const char *at = s->at;
-    while (at < end && (ctrf_ascii_letter(*at) || (*at & 0x80 && *at != FULL_WIDTH_LEAD)))
-        at++;
-    return at < end || (s->in.end - end > 1 && *end != ' ' && end[1] != ' ');
-}
-
 static ctrf_status_t write_form(scanner *s, ctrf_char first, ctrf_extent *extent, uint32_t *flags,
                                 ctrf_error_t *error) {
     ctrf_bytes *words = &s->tokens->words;
     *flags = 0;
-    if (ctrf_masks(s->in.rules) && may_be_private(s, first, extent->end)) {
+    if (ctrf_masks(s->in.rules) && ctrf_may_be_private(s->at, s->in, first)) {
         ctrf_private found = ctrf_find_private(s->at, extent->end, s->in, false);
         if (found.end) {
             extent->end = found.end;
@@ -150,8 +141,8 @@ ctrf_status_t ctrf_tokenize(const char *text, size_t length, ctrf_text_rules rul
     if (length > CTRF_MAX_DOCUMENT_BYTES)
         return CTRF_FAIL(error, CTRF_ERROR_LIMIT, "the text has %zu bytes; the limit is %d", length,
                          CTRF_MAX_DOCUMENT_BYTES);
-    CTRF_TRY(CTRF_RESERVE(tokens->list, 64, error));
-    CTRF_TRY(CTRF_RESERVE(tokens->words, 256, error));
+    CTRF_TRY(CTRF_RESERVE(tokens->list, FIRST_ROOM, error));
+    CTRF_TRY(CTRF_RESERVE(tokens->words, FIRST_ROOM, error));
     const char *end = text + length;
     scanner s = {text, text, text, {end, rules}, dictionary, CTRF_BOUNDARY_BREAK, {0}, tokens};
     while (s.at < end) {

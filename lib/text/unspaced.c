@@ -3,6 +3,8 @@
 #include "text/normal.h"
 #include "text/units.h"
 
+enum { IDEOGRAPH_BYTES = 3 };
+
 /* For each unit; the two arrays of starts have the run's end after them. */
 typedef struct {
     size_t count;
@@ -12,10 +14,39 @@ typedef struct {
     uint8_t lengths[CTRF_LONGEST_RUN];
 } run;
 
+static inline bool ideograph_at(const char *at, const char *end) {
+    return end - at >= IDEOGRAPH_BYTES && ctrf_common_ideograph(ctrf_three_byte_code(at));
+}
+
+/* Takes each Chinese character that another follows, as the general rules would. */
+static const char *read_ideographs(run *r, const char *text, const char *at, const char *end,
+                                   ctrf_bytes *words) {
+    size_t count = r->count, word = words->size;
+    size_t most =
+        CTRF_MIN(CTRF_LONGEST_RUN - 1, count + (words->capacity - word) / IDEOGRAPH_BYTES);
+    const char *start = at;
+    for (; count < most && ideograph_at(at + IDEOGRAPH_BYTES, end); count++) {
+        r->starts[count] = (uint32_t)(at - text);
+        r->word_starts[count] = (uint32_t)(word + (size_t)(at - start));
+        r->keys[count] = ctrf_unit_key(at, IDEOGRAPH_BYTES);
+        r->spells[count] = false;
+        at += IDEOGRAPH_BYTES;
+    }
+    memcpy(words->at + word, start, (size_t)(at - start));
+    words->size += (size_t)(at - start);
+    r->count = count;
+    return at;
+}
+
 static ctrf_status_t read_run(run *r, const char *text, const char *at, ctrf_input in, ctrf_char c,
                               ctrf_bytes *words, ctrf_error_t *error) {
-    size_t count = 0;
-    for (; c.kind == CTRF_CHAR_UNSPACED && count < CTRF_LONGEST_RUN; count++) {
+    r->count = 0;
+    while (c.kind == CTRF_CHAR_UNSPACED && r->count < CTRF_LONGEST_RUN) {
+        if (ctrf_common_ideograph(c.code) && c.normal) {
+            at = read_ideographs(r, text, at, in.end, words);
+            c.code = ctrf_three_byte_code(at);
+        }
+        size_t count = r->count++;
         ctrf_unit unit = ctrf_read_unit(at, in, c);
         size_t word = words->size, size = (size_t)(unit.end - at);
         if (unit.normal && size <= 16 && word + size <= words->capacity) {
@@ -32,9 +63,8 @@ static ctrf_status_t read_run(run *r, const char *text, const char *at, ctrf_inp
         at = unit.end;
         c = unit.next;
     }
-    r->starts[count] = (uint32_t)(at - text);
-    r->word_starts[count] = (uint32_t)words->size;
-    r->count = count;
+    r->starts[r->count] = (uint32_t)(at - text);
+    r->word_starts[r->count] = (uint32_t)words->size;
     return CTRF_OK;
 }
 

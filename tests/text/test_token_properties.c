@@ -91,7 +91,7 @@ static void random_texts(void **state) {
 static void letters_fold_as_utf8proc_does(void **state) {
     (void)state;
     ctrf_tokens tokens = {0};
-    for (int32_t code = 0x80; code < 0x3000; code++) {
+    for (int32_t code = 0x80; code < 0xD800; code++) {
         char text[16] = "x";
         size_t length = 1 + (size_t)utf8proc_encode_char(code, (uint8_t *)text + 1);
         ctrf_char_kind kind = ctrf_read_char(text + 1, (ctrf_input){text + length, RULES_1}).kind;
@@ -109,6 +109,23 @@ static void letters_fold_as_utf8proc_does(void **state) {
         free(expected);
     }
     ctrf_tokens_free(&tokens);
+}
+
+/* An entity never takes the quick way of describing a character. */
+static void characters_read_as_their_entities_do(void **state) {
+    (void)state;
+    for (int32_t code = 0x80; code < 0x10000; code += code == 0xD7FF ? 0x801 : 1) {
+        char bytes[4], entity[16];
+        const char *end = bytes + utf8proc_encode_char(code, (uint8_t *)bytes);
+        int size = snprintf(entity, sizeof entity, "&#%d;", (int)code);
+        for (uint8_t version = 1; version <= 2; version++) {
+            ctrf_text_rules rules = {.version = version};
+            ctrf_char a = ctrf_read_char(bytes, (ctrf_input){end, rules});
+            ctrf_char b = ctrf_read_char(entity, (ctrf_input){entity + size, rules});
+            assert_true(a.code == b.code && a.kind == b.kind && a.capital == b.capital);
+            assert_int_equal(a.size, end - bytes);
+        }
+    }
 }
 
 /* A rule that rescanned its input would not finish these. */
@@ -174,7 +191,8 @@ static void limits_and_memory(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_texts), cmocka_unit_test(letters_fold_as_utf8proc_does),
-        cmocka_unit_test(long_repeats), cmocka_unit_test(limits_and_memory)};
+        cmocka_unit_test(characters_read_as_their_entities_do), cmocka_unit_test(long_repeats),
+        cmocka_unit_test(limits_and_memory)};
     dictionary_of("很好 好好 コー กก เกา", &dictionary);
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
     ctrf_dictionary_free(&dictionary);
