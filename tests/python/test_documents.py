@@ -74,6 +74,16 @@ def test_every_container_of_responses_fits_alike(fitted, train, form):
     assert regressor.model_.to_bytes() == fitted.model_.to_bytes()
 
 
+def test_ratings_in_words_count_in_their_order(fitted, train, test):
+    order = ["Awful", "Poor", "So, so", "Good", "Very good"]
+    words = dict(enumerate(order, 1))
+    regressor = ctrf.Regressor(7, rating_order=order, threads=1)
+    regressor.fit(train.text, train.rating.map(words))
+    assert regressor.score(test.text, test.rating.map(words)) == fitted.score(
+        test.text, test.rating
+    )
+
+
 def test_a_long_batch_is_scored_in_pieces_without_a_seam(fitted, reviews):
     texts = reviews.text.tolist() * 2
     assert_array_equal(fitted.predict(texts), fitted.infer(texts).predictions[:, 0])

@@ -16,7 +16,7 @@ from ._documents import Documents
 from ._labels import classes_of, read_labels
 from ._library import Array, InputError
 from ._model import Model
-from ._options import parse
+from ._options import parse, spell
 from ._parameters import OPTIONS, list_options
 from ._tables import as_list, read_responses
 
@@ -48,7 +48,16 @@ class Regressor(RegressorMixin, Estimator):  # type: ignore[misc]
 
     def _batch(self, documents: Documents, y: Any, known: Model | None) -> Batch:
         names = known.outputs if known and known.task == self._TASK else []
-        return Batch(documents, read_responses(_required(y), names))
+        words = dict.fromkeys(self._listed("missing_values", known), np.nan)
+        words |= {word: n for n, word in enumerate(self._listed("rating_order", known), 1)}
+        return Batch(documents, read_responses(_required(y), names, words))
+
+    def _listed(self, key: str, known: Model | None) -> list[str]:
+        """The entries of an option that says how y is to be read."""
+        value = getattr(self, key, None)
+        text = known and known.option(key) if value is None else spell(key, value)
+        entries = text.split("|" if "|" in text else ",") if text else []
+        return [entry.strip().lower() for entry in entries]
 
     def predict(self, X: Any) -> Array:
         """One value a row; with several responses, rows by `model_.outputs`."""

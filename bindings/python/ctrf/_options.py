@@ -81,6 +81,9 @@ def _spell_list(key: str, value: Any) -> str:
         lines = sorted(map(str, value))
     else:
         lines = list(map(str, value))
+    if not _HOLDS_A_LIST.search(key):
+        comma = "|" if any("," in line for line in lines) else ","
+        return ("\n" if key == "text_columns" else comma).join(lines)
     # The newline keeps a list of one word from being read as the name of a built-in list.
     return "\n".join(lines) + "\n" * (len(lines) == 1)
 

@@ -86,14 +86,16 @@ def as_arrow_texts(values: Any) -> Any:
     return values.fill_null("") if values.null_count else values
 
 
-def read_numbers(values: Any, name: str) -> Array:
-    """Doubles, with NaN for a gap."""
+def read_numbers(values: Any, name: str, words: Mapping[str, float] | None = None) -> Array:
+    """Doubles, with NaN for a gap. `words`, in lower case, stand for numbers."""
     dtype = getattr(values, "dtype", None)
     if isinstance(dtype, np.dtype) and dtype.kind in "biuf" and values.ndim == 1:
         return np.array(values, np.float64)
     cells = as_list(values, name)
     numbers = np.empty(len(cells))
     for row, cell in enumerate(cells):
+        if words and isinstance(cell, str):
+            cell = words.get(cell.strip().lower(), cell)
         try:
             numbers[row] = np.nan if is_missing(cell) else cell
         except (TypeError, ValueError):
@@ -101,17 +103,19 @@ def read_numbers(values: Any, name: str) -> Array:
     return numbers
 
 
-def read_responses(y: Any, known: list[str]) -> dict[str, Array]:
+def read_responses(y: Any, known: list[str], words: Mapping[str, float]) -> dict[str, Array]:
     """Each response by name. Those that bring no name take the `known` ones, in order."""
     if (names := list(y) if isinstance(y, Mapping) else frame_columns(y)) is not None:
-        return {str(name): read_numbers(y[name], str(name)) for name in names}
+        return {str(name): read_numbers(y[name], str(name), words) for name in names}
     name = getattr(y, "name", None)
     if getattr(y, "ndim", None) != 2 and not hasattr(y, "dtype"):
         y = np.asarray(y) if not np.iterable(y) and hasattr(y, "__array__") else as_list(y, "y")
     if np.ndim(y) == 2 and np.shape(y)[1] != 1:
         table = np.asarray(y, object).T
         names = known if len(known) == len(table) else [f"rating{i}" for i in range(len(table))]
-        return {name: read_numbers(cells, name) for name, cells in zip(names, table, strict=True)}
+        return {
+            name: read_numbers(cells, name, words) for name, cells in zip(names, table, strict=True)
+        }
     if len(known) == 1 or not (name and isinstance(name, str)):
         name = known[0] if known else "rating"
-    return {name: read_numbers(np.ravel(y) if np.ndim(y) == 2 else y, name)}
+    return {name: read_numbers(np.ravel(y) if np.ndim(y) == 2 else y, name, words)}
