@@ -1,150 +1,11 @@
 #include "fit/readout/calibrate.h"
 
+#include "fit/readout/link.h"
+
 #include <float.h>
 #include <math.h>
 
-enum { RISES = CTRF_LINK_POINTS - 1, FEWEST_IN_BIN = 200 };
-/* The deviation of final scores under a bounded link: most of the logistic's range, but not all. */
-static const double SCORE_SPREAD = 1.5;
-/* Draws the link's rises towards each other, which matters only on a few dozen documents. */
-static const double STIFFNESS = 0.3;
-static const double LEAST_CURVATURE =
-    0.01;                             /* of that, on their sum, so that there is one solution */
-static const double WIDEST_SCORE = 6; /* the logistic is flat beyond */
-enum { LINK_SWEEPS = 500, BISECTIONS = 50 };
-
-typedef struct {
-    double score, target, weight;
-} point;
-
-/* False if the document lacks this response. */
-static bool point_of(ctrf_trial trial, size_t i, size_t output, point *p) {
-    const float *row = trial.rows + i * ctrf_trial_width(trial.targets);
-    size_t width = trial.targets->width;
-    *p = (point){row[output], row[width + output], row[2 * width]};
-    return !isnan(p->target) && p->weight > 0;
-}
-
-/* The least-squares link whose points never fall, on standardised targets, by coordinate descent on
- * the rises from each point to the next. */
-static void fit_link(ctrf_trial trial, size_t output, ctrf_output *scale) {
-    double *link = scale->link;
-    double gram[RISES][RISES] = {{0}}, sums[RISES] = {0}, moments[RISES] = {0};
-    double count = 0, total = 0;
-    point p;
-    for (size_t i = 0; i < trial.count; i++) {
-        if (!point_of(trial, i, output, &p))
-            continue;
-        double basis[CTRF_LINK_POINTS];
-        ctrf_link_basis(scale->slope * p.score + scale->shift, basis);
-        for (size_t a = RISES; a-- > 1;)
-            basis[a] += basis[a + 1];
-        for (size_t a = 0; a < RISES; a++) {
-            sums[a] += p.weight * basis[a + 1];
-            moments[a] += p.weight * basis[a + 1] * p.target;
-            for (size_t b = 0; b < RISES; b++)
-                gram[a][b] += p.weight * basis[a + 1] * basis[b + 1];
-        }
-        count += p.weight;
-        total += p.weight * p.target;
-    }
-    count = count > 0 ? count : 1;
-    for (size_t a = 0; a < RISES; a++) {
-        moments[a] -= sums[a] * total / count;
-        for (size_t b = 0; b < RISES; b++)
-            gram[a][b] +=
-                STIFFNESS * ((a == b) - (1 - LEAST_CURVATURE) / RISES) - sums[a] * sums[b] / count;
-    }
-    double rises[RISES] = {0};
-    for (size_t sweep = 0; sweep < LINK_SWEEPS; sweep++) {
-        for (size_t a = 0; a < RISES; a++) {
-            double residual = moments[a];
-            for (size_t b = 0; b < RISES; b++)
-                residual -= gram[a][b] * rises[b];
-            rises[a] = fmax(0, rises[a] + residual / gram[a][a]);
-        }
-    }
-    link[0] = total / count;
-    for (size_t a = 0; a < RISES; a++)
-        link[0] -= rises[a] * sums[a] / count;
-    for (size_t a = 0; a < RISES; a++)
-        link[a + 1] = link[a] + rises[a];
-}
-
-/* The score of an average response, which is what a document with no known word gets. */
-static double score_of_mean(const ctrf_readout *readout, size_t output) {
-    double low = -WIDEST_SCORE, high = WIDEST_SCORE;
-    for (size_t i = 0; i < BISECTIONS; i++) {
-        double middle = (low + high) / 2;
-        *(ctrf_readout_link(readout, output, middle) < readout->outputs.at[output].mean ? &low
-                                                                                        : &high) =
-            middle;
-    }
-    return low;
-}
-
-/* On the fitted scale. */
-static double error_at(const ctrf_readout *readout, size_t output, point p) {
-    const ctrf_output *scale = &readout->outputs.at[output];
-    return scale->mean + scale->deviation * p.target -
-           ctrf_readout_link(readout, output, scale->slope * p.score + scale->shift);
-}
-
-/* Squares and products are of the distances from the mean. */
-typedef struct {
-    double count, score_squares, target_squares, products;
-    point mean;
-} point_sums;
-
-static point_sums sum_points(ctrf_trial trial, size_t output) {
-    point_sums s = {0};
-    point p;
-    for (size_t i = 0; i < trial.count; i++) {
-        if (!point_of(trial, i, output, &p))
-            continue;
-        point gap = {p.score - s.mean.score, p.target - s.mean.target, p.weight};
-        s.count += p.weight;
-        s.mean.score += p.weight * gap.score / s.count;
-        s.mean.target += p.weight * gap.target / s.count;
-        s.score_squares += p.weight * gap.score * (p.score - s.mean.score);
-        s.target_squares += p.weight * gap.target * (p.target - s.mean.target);
-        s.products += p.weight * gap.score * (p.target - s.mean.target);
-    }
-    return s;
-}
-
-static void fit_scale(ctrf_readout *readout, ctrf_trial trial, size_t output, const point_sums *s) {
-    ctrf_output *scale = &readout->outputs.at[output];
-    bool varies = s->score_squares > 1e-10 * s->count;
-    if (readout->bounded) {
-        scale->slope = varies ? SCORE_SPREAD / sqrt(s->score_squares / s->count) : 0;
-        scale->shift = -scale->slope * s->mean.score;
-        fit_link(trial, output, scale);
-        for (size_t i = 0; i < CTRF_LINK_POINTS; i++)
-            scale->link[i] = scale->mean + scale->deviation * scale->link[i];
-        scale->intercept = score_of_mean(readout, output);
-    } else {
-        double slope = varies ? fmax(s->products / s->score_squares, 0) : 0;
-        scale->slope = scale->deviation * slope;
-        scale->shift = scale->mean + scale->deviation * (s->mean.target - slope * s->mean.score);
-        scale->intercept = scale->mean;
-    }
-}
-
-static ctrf_assessment assess_response(const ctrf_readout *readout, ctrf_trial trial,
-                                       size_t output) {
-    const double CHANCE_PARAMETERS = 8; /* a link fitted to noise explains about this over n */
-    point_sums sums = sum_points(trial, output);
-    point p;
-    double errors = 0, count = fmax(sums.count, 1);
-    for (size_t i = 0; i < trial.count; i++)
-        if (point_of(trial, i, output, &p))
-            errors += p.weight *
-                      pow(error_at(readout, output, p) / readout->outputs.at[output].deviation, 2);
-    return (ctrf_assessment){errors / count, 1 - errors / sums.target_squares,
-                             CHANCE_PARAMETERS / count};
-}
-
+enum { FEWEST_IN_BIN = 200 };
 typedef struct {
     double count, loss, slope, curvature, right;
     double observed[CTRF_MAX_OUTPUTS], expected[CTRF_MAX_OUTPUTS];
@@ -209,40 +70,40 @@ static ctrf_assessment assess_classes(const ctrf_readout *readout, ctrf_trial tr
         shifts[c] = readout->outputs.at[c].shift;
     class_sums sums;
     score_classes(trial, readout->outputs.at[0].slope, shifts, &sums);
-    double count = fmax(sums.count, 1),
-           trivial = readout->outputs.at[ctrf_readout_commonest(readout)].mean;
+    /* Accuracy cannot tell: a good classifier of a rare class may never choose it. */
+    double count = fmax(sums.count, 1), trivial_loss = 0;
+    for (size_t c = 0; c < readout->outputs.size; c++)
+        trivial_loss -= sums.observed[c] > 0 ? sums.observed[c] * log(sums.observed[c] / count) : 0;
     return (ctrf_assessment){sums.loss / count, sums.right / sums.count,
-                             trivial + 2 * sqrt(trivial * (1 - trivial) / count)};
+                             sums.loss + trial.parameters < trivial_loss};
 }
 
 void ctrf_calibrate(ctrf_readout *readout, ctrf_trial trial) {
     if (readout->task == CTRF_TASK_CLASSES)
         calibrate_classes(readout, trial);
-    for (size_t i = 0; readout->task == CTRF_TASK_REGRESSION && i < readout->outputs.size; i++) {
-        point_sums sums = sum_points(trial, i);
-        fit_scale(readout, trial, i, &sums);
-    }
+    for (size_t i = 0; readout->task == CTRF_TASK_REGRESSION && i < readout->outputs.size; i++)
+        ctrf_fit_link(readout, trial, i);
 }
 
 ctrf_assessment ctrf_assess(const ctrf_readout *readout, ctrf_trial trial, size_t response) {
     return readout->task == CTRF_TASK_CLASSES ? assess_classes(readout, trial)
-                                              : assess_response(readout, trial, response);
+                                              : ctrf_assess_link(readout, trial, response);
 }
 
 static int by_score(const void *left, const void *right) {
-    const point *a = left, *b = right;
+    const ctrf_point *a = left, *b = right;
     return (a->score > b->score) - (a->score < b->score);
 }
 
 static int by_target(const void *left, const void *right) {
-    const point *a = left, *b = right;
+    const ctrf_point *a = left, *b = right;
     return (a->target > b->target) - (a->target < b->target);
 }
 
 /* `points` are final scores with their errors, sorted by score. A new error falls below the i-th of
  * n with probability i / (n + 1); past the ends, only the response's whole range is safe. A heavy
  * point takes up more than one of those places. */
-static void fill_bin(ctrf_error_bin *bin, point *points, size_t count, double range) {
+static void fill_bin(ctrf_error_bin *bin, ctrf_point *points, size_t count, double range) {
     bin->least_score = count ? (float)points[0].score : 0;
     qsort(points, count, sizeof *points, by_target);
     double weight = 0, passed = 0;
@@ -269,16 +130,16 @@ ctrf_status_t ctrf_calibrate_intervals(ctrf_readout *readout, ctrf_trial trial,
                                        ctrf_error_t *error) {
     if (readout->task != CTRF_TASK_REGRESSION)
         return CTRF_OK;
-    point *points, p;
+    ctrf_point *points, p;
     CTRF_TRY(CTRF_ZEROED(readout->bins, trial.targets->width * CTRF_INTERVAL_BINS, error));
     CTRF_TRY(CTRF_NEW(points, trial.count, error));
     for (size_t output = 0; output < trial.targets->width; output++) {
         const ctrf_output *scale = &readout->outputs.at[output];
         size_t count = 0;
         for (size_t i = 0; i < trial.count; i++)
-            if (point_of(trial, i, output, &p))
-                points[count++] = (point){scale->slope * p.score + scale->shift,
-                                          error_at(readout, output, p), p.weight};
+            if (ctrf_point_of(trial, i, output, &p))
+                points[count++] = (ctrf_point){scale->slope * p.score + scale->shift,
+                                               ctrf_error_at(readout, output, p), p.weight};
         qsort(points, count, sizeof *points, by_score);
         size_t used = CTRF_CLAMP(count / FEWEST_IN_BIN, 1, CTRF_INTERVAL_BINS);
         const float *ends = trial.targets->ends.at + 2 * output;

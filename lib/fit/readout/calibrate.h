@@ -11,11 +11,15 @@ typedef struct {
     const ctrf_targets *targets;
     const float *rows;
     size_t count;
+    double parameters; /* how many were fitted to these same documents, for each response */
 } ctrf_trial;
 
 static inline size_t ctrf_trial_width(const ctrf_targets *targets) {
     return targets->outputs + targets->width + 1;
 }
+
+/* About what choosing the penalty and calibrating fit to a trial. */
+enum { CTRF_CALIBRATION_PARAMETERS = 5 };
 
 /* Sets each output's slope, shift, link and intercept. */
 void ctrf_calibrate(ctrf_readout *readout, ctrf_trial trial);
@@ -27,7 +31,7 @@ ctrf_status_t ctrf_calibrate_intervals(ctrf_readout *readout, ctrf_trial trial,
 typedef struct {
     double loss;
     double figure; /* R^2, or accuracy */
-    double chance; /* how large that could be by chance, for the trivial predictor */
+    bool learned;  /* it beats the trivial predictor by more than its parameters would by chance */
 } ctrf_assessment;
 
 /* Of a calibrated readout: one response, or all classes together. */

@@ -47,8 +47,7 @@ static ctrf_status_t build_design(ctrf_design *design, ctrf_readout *readout, ct
 static ctrf_status_t warn_of_chance(const ctrf_readout *readout, ctrf_trial trial,
                                     ctrf_bytes *warning, ctrf_error_t *error) {
     for (size_t i = 0; i < trial.targets->width; i++) {
-        ctrf_assessment assessment = ctrf_assess(readout, trial, i);
-        if (!(assessment.figure > assessment.chance))
+        if (!ctrf_assess(readout, trial, i).learned)
             CTRF_TRY(ctrf_warn(warning, error,
                                "The fit has learned nothing about '%.100s': on held-out "
                                "documents it does no better than chance.",
@@ -67,6 +66,7 @@ static ctrf_status_t fit_weights(ctrf_penalty_search *search, ctrf_penalty *pena
     CTRF_TRY(build_design(design, readout, error));
     CTRF_TRY(ctrf_choose_penalty(search, penalty, error));
     ctrf_trial trial = ctrf_solver_trial(search->solver, &search->trial);
+    trial.parameters = CTRF_CALIBRATION_PARAMETERS;
     ctrf_calibrate(readout, trial);
     CTRF_TRY(ctrf_calibrate_intervals(readout, trial, error));
     ctrf_design_keep(design, search->weights.at, readout);

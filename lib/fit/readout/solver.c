@@ -95,7 +95,7 @@ ctrf_status_t ctrf_solve(ctrf_solver *s, double cost, size_t rounds, ctrf_error_
 ctrf_trial ctrf_solver_trial(const ctrf_solver *solver, const ctrf_bytes *bytes) {
     const ctrf_targets *targets = &solver->design->set->targets;
     return (ctrf_trial){targets, (const float *)bytes->at,
-                        bytes->size / sizeof(float) / ctrf_trial_width(targets)};
+                        .count = bytes->size / sizeof(float) / ctrf_trial_width(targets)};
 }
 
 ctrf_status_t ctrf_solver_loss(const ctrf_solver *solver, double *loss, ctrf_error_t *error) {
