@@ -125,6 +125,14 @@ CTRF_API ctrf_status_t ctrf_options_set_progress(ctrf_options_t *options, ctrf_p
 CTRF_API ctrf_status_t ctrf_options_set_start(ctrf_options_t *options, const ctrf_model_t *model,
                                               ctrf_error_t *error);
 
+/* Adds a sentence that teaches a fit's named topics: it mentions these `count` topics, and no
+ * other. A few hundred help, and those that mention none count too. If the option "seed_words" is
+ * empty, the examples' names are the named topics, in the order of their first use. The options
+ * keep a copy; the model keeps only what it learned. */
+CTRF_API ctrf_status_t ctrf_options_add_example(ctrf_options_t *options, const char *text,
+                                                size_t length, const char *const *topics,
+                                                size_t count, ctrf_error_t *error);
+
 /* One fit over several processes: each calls the same fit function with the same options on its own
  * documents, and each receives the same model. If one fails or cancels, all return an error.
  * Both callbacks return 0 on success. `allreduce` replaces `count` floats (`width` 4) or doubles
@@ -296,8 +304,8 @@ CTRF_API const float *ctrf_model_topic_shares(const ctrf_model_t *model);
 /* K mean effects (see ctrf_result_effects) on one output, in a sample of the training documents. */
 CTRF_API const float *ctrf_model_topic_effects(const ctrf_model_t *model, size_t output);
 
-/* The words that topics are made of, seed words and then the most frequent first. `length` may be
- * NULL; NUL follows. */
+/* The words that topics are made of, seeds (which may be phrases) and then the most frequent first.
+ * `length` may be NULL; NUL follows. */
 CTRF_API size_t ctrf_model_word_count(const ctrf_model_t *model);
 CTRF_API const char *ctrf_model_word(const ctrf_model_t *model, size_t word, size_t *length);
 /* For each word, its occurrences in the training documents. */

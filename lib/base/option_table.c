@@ -55,7 +55,11 @@ const ctrf_option ctrf_option_table[] = {
     {KEPT(smoothing, REAL), "0.0001..10", "0.05", NULL,
      "The pseudo-count of each word in a topic of average size."},
     {KEPT(seed_words, TEXT), "", "", NULL,
-     "Names and pins the first topics: \"service: staff, desk; rooms: bed\"."},
+     "Names topics, and gives words or phrases that they are about: \"service: staff, front desk; "
+     "rooms: bed\". A name alone is its own seed."},
+    {PASSING(vectors, TEXT), "", "builtin", NULL,
+     "The path of word vectors in word2vec's text form, to join those learned from the documents. "
+     "\"builtin\" is English, and other languages then get \"none\"."},
     {KEPT(start, CHOICE), "contexts|response", "contexts", "response",
      "Whether topics start as clusters of words with like contexts, or in the order of the "
      "response."},

@@ -102,6 +102,8 @@ ctrf_status_t ctrf_options_create(ctrf_options_t **options, ctrf_error_t *error)
 void ctrf_options_free(ctrf_options_t *options) {
     for (size_t row = 0; options && row < CTRF_OPTION_COUNT; row++)
         free(options->given[row]);
+    if (options)
+        ctrf_examples_free(&options->examples);
     free(options);
 }
 

@@ -3,6 +3,7 @@
 #define CTRF_BASE_OPTIONS_H
 
 #include "base/cluster.h"
+#include "base/examples.h"
 
 /* The numbers of a choice follow its range in the table. */
 enum { CTRF_PRESET_DEFAULT, CTRF_PRESET_PAPER };
@@ -28,7 +29,7 @@ typedef struct {
 
     size_t links, correlated;
     double link_strength, background, smoothing;
-    const char *seed_words;
+    const char *seed_words, *vectors;
     size_t start;
     double feedback;
     size_t max_rounds, evaluations;
@@ -73,6 +74,7 @@ struct ctrf_options {
     void *progress_user;
     const ctrf_model_t *start;
     ctrf_cluster cluster;
+    ctrf_examples examples;
 };
 
 /* `options`, or the defaults if it is NULL. */

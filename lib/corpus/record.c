@@ -8,6 +8,7 @@ enum { KEPT_FLAGS = CTRF_TOKEN_WORD | CTRF_TOKEN_SENTENCE | CTRF_TOKEN_NUMBER };
 void ctrf_vocabulary_free(ctrf_vocabulary *vocabulary) {
     ctrf_strings_free(&vocabulary->words);
     free(vocabulary->frequencies.at);
+    ctrf_seed_phrases_free(&vocabulary->phrases);
     ctrf_strings_free(&vocabulary->feature_names);
     free(vocabulary->features.at);
 }
@@ -24,7 +25,8 @@ void ctrf_encoder_free(ctrf_encoder *encoder) {
     ctrf_index_free(&encoder->index);
     CTRF_FREE_ALL(encoder->tokens.at, encoder->positions.at, encoder->set_numbers.at,
                   encoder->features.at, encoder->set_ends.at, encoder->known.at, encoder->unseen.at,
-                  encoder->entries.at, encoder->keys.at, encoder->sites.at, encoder->linked.at);
+                  encoder->entries.at, encoder->keys.at, encoder->sites.at, encoder->linked.at,
+                  encoder->phrase.at);
 }
 
 ctrf_status_t ctrf_check_cells(size_t tokens, size_t width, ctrf_error_t *error) {
@@ -227,6 +229,20 @@ static ctrf_status_t add_sets(ctrf_encoder *e, const ctrf_vocabulary *vocabulary
     return CTRF_OK;
 }
 
+/* Gives the sites inside each phrase the phrase's word. */
+static ctrf_status_t mark_phrases(ctrf_encoder *e, const ctrf_seed_phrases *phrases,
+                                  ctrf_error_t *error) {
+    for (size_t i = 0, t = 0; t < e->sites.size;) {
+        uint32_t word;
+        CTRF_TRY(ctrf_seed_phrases_match(phrases, &e->annotation.tokens, i, &e->phrase, &word, &i,
+                                         error));
+        for (; t < e->sites.size && e->positions.at[t] < i; t++)
+            if (word != CTRF_NONE)
+                e->sites.at[t].word = word;
+    }
+    return CTRF_OK;
+}
+
 ctrf_status_t ctrf_encode(ctrf_encoder *e, const ctrf_vocabulary *vocabulary, ctrf_bytes *blocks,
                           ctrf_error_t *error) {
     ctrf_record_sizes count;
@@ -243,6 +259,8 @@ ctrf_status_t ctrf_encode(ctrf_encoder *e, const ctrf_vocabulary *vocabulary, ct
     for (size_t t = 0; t < count.sites; t++)
         e->sites.at[t] =
             (ctrf_site){ctrf_word_of(e->tokens.at[e->positions.at[t]]), sets[t], links[t]};
+    if (vocabulary->phrases.words.size)
+        CTRF_TRY(mark_phrases(e, &vocabulary->phrases, error));
     count.features = (uint32_t)e->features.size;
     count.sets = (uint32_t)e->set_ends.size;
     count.entries = (uint32_t)e->entries.size;

@@ -3,6 +3,7 @@
 #define CTRF_CORPUS_RECORD_H
 
 #include "base/index.h"
+#include "corpus/phrases.h"
 #include "corpus/pipeline.h"
 #include "kernel/kernel.h"
 
@@ -18,6 +19,7 @@ typedef struct {
     /* An unknown word counts as its first letters, if those are among the words; 0 for never. */
     uint32_t stem_letters;
     ctrf_floats frequencies;
+    ctrf_seed_phrases phrases; /* follow from the seeds */
     ctrf_strings feature_names;
     CTRF_VECTOR(ctrf_feature) features;
     double largest_value; /* that a standardised value counts as */
@@ -100,6 +102,7 @@ typedef struct {
     CTRF_VECTOR(uint64_t) keys;
     CTRF_VECTOR(ctrf_site) sites;
     ctrf_floats linked;
+    ctrf_bytes phrase;
     ctrf_index index;
 } ctrf_encoder;
 

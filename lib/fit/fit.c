@@ -27,6 +27,7 @@ typedef struct {
     ctrf_warm_start warm;
     const ctrf_model_t *base; /* in an update, the model that the documents are added to */
     ctrf_training_set set;
+    ctrf_guides guides;
 } job;
 
 /* Ranks with different settings would exchange messages of different sizes. */
@@ -42,6 +43,7 @@ static ctrf_status_t check_ranks_agree(job *fit, ctrf_error_t *error) {
     for (size_t row = 0; row < CTRF_OPTION_COUNT; row++)
         for (const char *c = fit->model->pipeline.options->given[row]; c && *c; c++)
             digest = ctrf_mix(digest + row) + (unsigned char)*c;
+    digest = ctrf_mix(digest) + ctrf_examples_digest(&fit->options->examples);
     ctrf_bytes all = {0};
     ctrf_status_t status = ctrf_cluster_gather(&fit->cluster, &digest, sizeof digest, &all, error);
     for (size_t i = 0; status == CTRF_OK && i < all.size; i += sizeof digest)
@@ -62,6 +64,9 @@ static ctrf_status_t create_model(job *fit, ctrf_error_t *error) {
     CTRF_TRY(ctrf_pipeline_create(&model->pipeline, fit->options, start ? &start->pipeline : NULL,
                                   error));
     const ctrf_settings *settings = ctrf_model_settings(model);
+    if (!*settings->seed_words)
+        CTRF_TRY(
+            ctrf_examples_name_topics(&fit->options->examples, model->pipeline.options, error));
     CTRF_TRY(ctrf_seeds_parse(&model->seeds, settings, error));
     size_t wanted = settings->topics ? settings->topics : ctrf_model_topic_count(start);
     if (start && (wanted != start->topics.count || wanted < ctrf_strings_size(&model->seeds.names)))
@@ -94,6 +99,8 @@ static ctrf_status_t choose_vocabulary(job *fit, ctrf_scan *scan, ctrf_earlier_w
     model->readout.counts.features =
         settings->feature_counts ? (uint32_t)model->vocabulary.features.size : 1;
     CTRF_TRY(ctrf_choose_words(scan, &criteria, &model->vocabulary, error));
+    if (!fit->base || fit->base->topics.named.topics.size)
+        CTRF_TRY(ctrf_seeds_open_phrases(&model->seeds, &model->vocabulary, error));
     return ctrf_terms_open(&model->readout.terms, &model->vocabulary, &model->pipeline, error);
 }
 
@@ -142,7 +149,8 @@ static ctrf_status_t learn_topics(job *fit, ctrf_error_t *error) {
     const ctrf_settings *given = &fit->options->settings;
     const ctrf_training_set *set = &fit->set;
     ctrf_model_t *model = fit->model;
-    ctrf_em_plan plan = {.seeds = &model->seeds,
+    CTRF_TRY(ctrf_find_guides(set, fit->options, fit->base != NULL, model, &fit->guides, error));
+    ctrf_em_plan plan = {.guides = &fit->guides,
                          .start = fit->warm.start,
                          .checkpoints = {given->checkpoint, given->checkpoint_seconds,
                                          ctrf_seconds() + given->checkpoint_seconds},
@@ -234,6 +242,7 @@ static ctrf_status_t fit_model(const ctrf_corpus_t *corpus, const ctrf_options_t
     if (status == CTRF_OK)
         status = run_stages(&fit, corpus, &cause);
     status = ctrf_cluster_finish(&fit.cluster, status, &cause);
+    ctrf_guides_free(&fit.guides);
     ctrf_training_set_free(&fit.set);
     ctrf_pool_stop(&fit.pool);
     ctrf_store_close(&fit.store);

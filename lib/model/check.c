@@ -147,14 +147,17 @@ static bool report_is_sound(const ctrf_model_t *model) {
 }
 
 ctrf_status_t ctrf_model_check(const ctrf_model_t *model, ctrf_error_t *error) {
-    const char *part = !sizes_agree(model) ? "sizes"
-                       : !ctrf_all_within(&model->vocabulary.frequencies, 1, 1e19F)
-                           ? "word frequencies"
-                       : !features_are_sound(&model->vocabulary) ? "features"
-                       : !topics_are_sound(&model->topics)       ? "topics"
-                       : !readout_is_sound(&model->readout)      ? "readout weights"
-                       : !report_is_sound(model)                 ? "figures"
-                                                                 : NULL;
+    const char *part =
+        !sizes_agree(model)                                          ? "sizes"
+        : !ctrf_all_within(&model->vocabulary.frequencies, 1, 1e19F) ? "word frequencies"
+        : !features_are_sound(&model->vocabulary)                    ? "features"
+        : !topics_are_sound(&model->topics)                          ? "topics"
+        : !ctrf_named_are_sound(&model->topics.named, ctrf_strings_size(&model->seeds.names),
+                                model->topics.count, model->topics.words)
+            ? "named topics"
+        : !readout_is_sound(&model->readout) ? "readout weights"
+        : !report_is_sound(model)            ? "figures"
+                                             : NULL;
     return part ? CTRF_FAIL(error, CTRF_ERROR_FORMAT, "the model is damaged: its %s are impossible",
                             part)
                 : CTRF_OK;

@@ -64,6 +64,10 @@ static void transfer_topics(ctrf_archive *archive, ctrf_topics *topics) {
     CTRF_ARCHIVE_VECTOR(archive, "topics.covariances", topics->covariances);
     CTRF_ARCHIVE_VECTOR(archive, "topics.precisions", topics->precisions);
     CTRF_ARCHIVE_VECTOR(archive, "topics.log_determinants", topics->log_determinants);
+    CTRF_ARCHIVE_VECTOR(archive, "named.topics", topics->named.topics);
+    CTRF_ARCHIVE_VECTOR(archive, "named.memberships", topics->named.memberships);
+    CTRF_ARCHIVE_VALUE(archive, "named.sharpness", topics->named.sharpness);
+    CTRF_ARCHIVE_VALUE(archive, "named.taught", topics->named.taught);
 }
 
 static void transfer_training(ctrf_archive *archive, ctrf_training *training) {
@@ -131,6 +135,8 @@ static ctrf_status_t open_model(ctrf_model_t *model, ctrf_error_t *error) {
     CTRF_TRY(ctrf_pipeline_open(&model->pipeline, error));
     CTRF_TRY(ctrf_terms_open(&model->readout.terms, &model->vocabulary, &model->pipeline, error));
     CTRF_TRY(ctrf_model_check(model, error));
+    if (model->topics.named.topics.size)
+        CTRF_TRY(ctrf_seeds_open_phrases(&model->seeds, &model->vocabulary, error));
     return ctrf_topics_derive(&model->topics, ctrf_best_kernel(), model->vocabulary.frequencies.at,
                               settings->background, error);
 }

@@ -37,8 +37,8 @@ size_t ctrf_model_topic_count(const ctrf_model_t *model) {
 const char *ctrf_model_topic_name(const ctrf_model_t *model, size_t topic) {
     if (topic >= ctrf_model_topic_count(model))
         return NULL;
-    const ctrf_strings *names = &model->seeds.names;
-    return topic < ctrf_strings_size(names) ? ctrf_strings_get(names, topic, NULL) : "";
+    uint32_t name = ctrf_model_seed_name(model, topic);
+    return name == CTRF_NONE ? "" : ctrf_strings_get(&model->seeds.names, name, NULL);
 }
 
 const float *ctrf_model_topic_shares(const ctrf_model_t *model) {

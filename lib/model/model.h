@@ -41,6 +41,14 @@ static inline const ctrf_settings *ctrf_model_settings(const ctrf_model_t *model
     return &model->pipeline.options->settings;
 }
 
+/* The number among the seeds' names of a topic's name, or CTRF_NONE. In a model of 0.1.0 the names
+ * are those of the first topics. */
+static inline uint32_t ctrf_model_seed_name(const ctrf_model_t *model, size_t topic) {
+    if (model->topics.named.topics.size)
+        return ctrf_name_of_topic(&model->topics.named, topic);
+    return topic < ctrf_strings_size(&model->seeds.names) ? (uint32_t)topic : CTRF_NONE;
+}
+
 /* Shows the readout the vocabulary and the topics, once those are final. */
 void ctrf_model_lend_to_readout(ctrf_model_t *model);
 

@@ -6,7 +6,9 @@ void ctrf_topics_free(ctrf_topics *topics) {
     CTRF_FREE_ALL(topics->probabilities.at, topics->shares.at, topics->means.at,
                   topics->covariances.at, topics->precisions.at, topics->log_determinants.at,
                   topics->background.at, topics->emissions.at, topics->padding.at,
-                  topics->prior_rows.at, topics->priors.at);
+                  topics->prior_rows.at, topics->priors.at, topics->free_parts.at,
+                  topics->names.at);
+    ctrf_named_free(&topics->named);
     *topics = (ctrf_topics){0};
 }
 
@@ -25,13 +27,56 @@ ctrf_status_t ctrf_topics_allocate(ctrf_topics *topics, size_t count, size_t wor
 
 void ctrf_topics_derive_words(ctrf_topics *topics, size_t first, size_t end) {
     size_t count = topics->count;
-    float own_share = topics->own_share;
+    const uint32_t *names = topics->names.at;
     for (size_t word = first; word < end; word++) {
         const float *restrict own = topics->probabilities.at + word * count;
         float *restrict row = topics->emissions.at + word * topics->stride;
+        float own_share =
+            topics->own_share * (topics->free_parts.size ? topics->free_parts.at[word] : 1);
         float shared = topics->background.at[word] + CTRF_LEAST_EMISSION;
         for (size_t k = 0; k < count; k++)
-            row[k] = own_share * own[k] + shared;
+            row[k] = names[k] == CTRF_NONE ? own_share * own[k] + shared : row[k];
+    }
+}
+
+/* Writes the named topics' emissions, and leaves the background only each word's free part. */
+static ctrf_status_t derive_named(ctrf_topics *topics, const float *frequencies,
+                                  ctrf_error_t *error) {
+    const ctrf_ids *named = &topics->named.topics;
+    CTRF_TRY(CTRF_RESIZE(topics->names, topics->count, error));
+    for (size_t k = 0; k < topics->count; k++)
+        topics->names.at[k] = ctrf_name_of_topic(&topics->named, k);
+    if (!named->size)
+        return CTRF_OK;
+    CTRF_TRY(CTRF_RESIZE(topics->free_parts, topics->words, error));
+    double total = 0;
+    for (size_t word = 0; word < topics->words; word++)
+        total += frequencies[word];
+    for (size_t word = 0; word < topics->words; word++) {
+        float lifts[CTRF_MAX_TOPICS], part = ctrf_free_part(&topics->named, word, lifts);
+        float own = topics->own_share * part * (float)(frequencies[word] / total);
+        topics->free_parts.at[word] = part;
+        topics->background.at[word] *= part;
+        for (size_t name = 0; name < named->size; name++)
+            topics->emissions.at[word * topics->stride + named->at[name]] =
+                own * lifts[name] + topics->background.at[word] + CTRF_LEAST_EMISSION;
+    }
+    return CTRF_OK;
+}
+
+void ctrf_topics_describe_named(ctrf_topics *topics, const float *frequencies) {
+    const ctrf_named_topics *named = &topics->named;
+    for (size_t name = 0; name < named->topics.size; name++) {
+        float *column = topics->probabilities.at + named->topics.at[name];
+        double total = 0;
+        for (size_t word = 0; word < topics->words; word++) {
+            /* Cubed, or the commonest words would lead every topic. */
+            float membership = ctrf_memberships_of(named, word)[name];
+            total += column[word * topics->count] =
+                frequencies[word] * membership * membership * membership + CTRF_LEAST_EMISSION;
+        }
+        for (size_t word = 0; word < topics->words; word++)
+            column[word * topics->count] /= (float)total;
     }
 }
 
@@ -77,6 +122,7 @@ ctrf_status_t ctrf_topics_derive(ctrf_topics *topics, const ctrf_kernel *kernel,
         topics->padding.at[k] = k < count ? 0 : -1e30F;
         topics->emissions.at[words * stride + k] = k < count ? 1 : 0;
     }
+    CTRF_TRY(derive_named(topics, frequencies, error));
     ctrf_topics_derive_words(topics, 0, words);
     for (size_t feature = 0; feature < topics->features; feature++)
         ctrf_topics_derive_prior(topics, feature);

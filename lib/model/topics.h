@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "kernel/kernel.h"
+#include "model/named.h"
 
 typedef struct {
     size_t count, words, features;
@@ -12,12 +13,15 @@ typedef struct {
     ctrf_floats means;                   /* features by K */
     ctrf_floats covariances, precisions; /* features by K by K */
     ctrf_doubles log_determinants;       /* of the covariances */
+    ctrf_named_topics named;
 
     /* Derived, in rows of `stride`. */
     const ctrf_kernel *kernel;
     size_t stride;
     ctrf_floats background; /* each word's part of the background, in every topic */
     float own_share;        /* of a topic, beside the background */
+    ctrf_floats free_parts; /* of each word; empty without named topics */
+    ctrf_ids names;         /* for each topic, the number of its name, or CTRF_NONE */
     ctrf_floats emissions;  /* a row for each word, then a row of ones */
     ctrf_floats padding;    /* a row: 0 in the K lanes in use, and hugely negative in the rest */
     ctrf_floats prior_rows;
@@ -43,6 +47,10 @@ ctrf_status_t ctrf_topics_allocate(ctrf_topics *topics, size_t count, size_t wor
 /* Builds the tables from the parameters. */
 ctrf_status_t ctrf_topics_derive(ctrf_topics *topics, const ctrf_kernel *kernel,
                                  const float *frequencies, double background, ctrf_error_t *error);
+
+/* Sets the named topics' probabilities, which only show their words: the emissions follow from the
+ * memberships. */
+void ctrf_topics_describe_named(ctrf_topics *topics, const float *frequencies);
 
 /* These renew part of the tables after the parameters have changed. */
 void ctrf_topics_derive_words(ctrf_topics *topics, size_t first, size_t end);

@@ -17,6 +17,7 @@ typedef struct {
     const char *text;
     uint32_t length;
     bool lettered, lone, seed, for_topics;
+    bool part;           /* of a phrase that is a seed */
     bool debris;         /* a mark, or a piece that breaking words left over */
     bool old_topic_word; /* of the model that is being updated */
     uint64_t count, old_count, closings;
@@ -58,6 +59,19 @@ static void recall(const ctrf_earlier_words *earlier, candidate *word) {
     word->old_count = earlier->counts.at[known];
 }
 
+/* A phrase is no token, and a seed that the documents lack may still have an outside vector. */
+static ctrf_status_t list_unseen_seeds(chooser *c, const ctrf_tally *tally, ctrf_error_t *error) {
+    const ctrf_strings *seeds = &c->criteria->seeds->words;
+    for (size_t seed = 0; seed < ctrf_strings_size(seeds); seed++) {
+        size_t length;
+        candidate word = {.text = ctrf_strings_get(seeds, seed, &length), .seed = true};
+        word.length = (uint32_t)length;
+        if (!lists(&tally->keys, &word))
+            CTRF_TRY(CTRF_PUSH(c->words, word, error));
+    }
+    return CTRF_OK;
+}
+
 static ctrf_status_t list_candidates(chooser *c, const ctrf_tally *tally, uint64_t least,
                                      ctrf_error_t *error) {
     c->words.size = 0;
@@ -70,10 +84,13 @@ static ctrf_status_t list_candidates(chooser *c, const ctrf_tally *tally, uint64
                           .closings = counters[CTRF_CLOSINGS]};
         word.length = (uint32_t)length;
         word.seed = lists(&c->criteria->seeds->words, &word);
+        word.part = lists(&c->criteria->seeds->parts, &word);
         recall(c->criteria->earlier, &word);
-        if (length && (word.count >= least || word.seed || word.old_topic_word))
+        if (length && (word.count >= least || word.seed || word.part || word.old_topic_word))
             c->words.at[c->words.size++] = word;
     }
+    if (tally != &c->stems)
+        CTRF_TRY(list_unseen_seeds(c, tally, error));
     qsort(c->words.at, c->words.size, sizeof *c->words.at, compare);
     /* A word has two terms, and may bring a stem with two more. Half the room is left for pairs. */
     const ctrf_readout *readout = c->criteria->readout;
@@ -145,13 +162,13 @@ static size_t mark_topic_words(chooser *c, const totals *total, uint64_t least, 
     bool letters = total->lone > MOST_LONE_SHARE * total->lettered;
     size_t marked = 0;
     for (candidate *word = c->words.at; word < c->words.at + c->words.size; word++) {
-        word->for_topics =
-            word->seed || word->old_topic_word ||
-            (word->count >= least && word->old_count < least && word->count > word->old_count &&
-             ((word->lettered && (letters || !word->lone)) || codes) && !word->debris &&
-             !lists(&c->criteria->pipeline->stop_words, word) &&
-             !(learn && !codes && is_over_frequent(c, word, total)));
-        marked += word->for_topics;
+        word->for_topics = word->seed || word->old_topic_word ||
+                           ((word->count >= least || word->part) && word->old_count < least &&
+                            word->count > word->old_count &&
+                            ((word->lettered && (letters || !word->lone)) || codes) &&
+                            !word->debris && !lists(&c->criteria->pipeline->stop_words, word) &&
+                            !(learn && !codes && !word->part && is_over_frequent(c, word, total)));
+        marked += word->for_topics && word->count;
     }
     return marked;
 }
@@ -201,21 +218,6 @@ static ctrf_status_t add_stems(chooser *c, const ctrf_tally *tally, ctrf_error_t
     return add_candidates(c, error);
 }
 
-/* One seed that occurs is enough to pin a topic. */
-static ctrf_status_t check_seeds(const ctrf_seeds *seeds, const ctrf_vocabulary *vocabulary,
-                                 ctrf_error_t *error) {
-    for (size_t topic = 0, i = 0; topic < ctrf_strings_size(&seeds->names); topic++) {
-        bool found = false;
-        for (; i < seeds->topics.size && seeds->topics.at[i] == topic; i++)
-            found |= ctrf_strings_translate(&seeds->words, i, &vocabulary->words) != CTRF_NONE;
-        if (!found)
-            return CTRF_FAIL(error, CTRF_ERROR_INPUT,
-                             "seed_words: no word of topic '%.100s' occurs in the documents",
-                             ctrf_strings_get(&seeds->names, topic, NULL));
-    }
-    return CTRF_OK;
-}
-
 static ctrf_status_t choose(chooser *c, const ctrf_tally *tally, ctrf_error_t *error) {
     const ctrf_word_criteria *criteria = c->criteria;
     ctrf_vocabulary *vocabulary = c->vocabulary;
@@ -224,7 +226,7 @@ static ctrf_status_t choose(chooser *c, const ctrf_tally *tally, ctrf_error_t *e
         if (!word->for_topics)
             continue;
         CTRF_TRY(ctrf_strings_add(&vocabulary->words, word->text, word->length, NULL, error));
-        CTRF_TRY(CTRF_PUSH(vocabulary->frequencies, (float)word->count, error));
+        CTRF_TRY(CTRF_PUSH(vocabulary->frequencies, (float)CTRF_MAX(word->count, 1), error));
     }
     vocabulary->topic_words = vocabulary->frequencies.size;
     if (criteria->earlier)
@@ -233,9 +235,7 @@ static ctrf_status_t choose(chooser *c, const ctrf_tally *tally, ctrf_error_t *e
         vocabulary->stem_letters = STEM_LETTERS;
     if (ctrf_readout_reads_terms(criteria->readout))
         CTRF_TRY(add_candidates(c, error));
-    if (vocabulary->stem_letters)
-        CTRF_TRY(add_stems(c, tally, error));
-    return check_seeds(criteria->seeds, vocabulary, error);
+    return vocabulary->stem_letters ? add_stems(c, tally, error) : CTRF_OK;
 }
 
 ctrf_status_t ctrf_choose_words(const ctrf_scan *scan, const ctrf_word_criteria *criteria,

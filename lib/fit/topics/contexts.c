@@ -113,14 +113,16 @@ static size_t pick_founder(const clustering *c, const attempt *a, ctrf_random *r
 
 static void find_centres(const clustering *c, attempt *a, size_t first, ctrf_random *random) {
     const ctrf_topics *topics = c->statistics->topics;
-    const ctrf_ids *pinned = &c->statistics->pinned;
     for (size_t word = 0; word < c->words; word++)
         a->likeness[word] = -2;
-    for (size_t i = 0; i < pinned->size; i += 2)
-        if (pinned->at[i] < c->words)
-            topics->kernel->add_scaled(a->centres + pinned->at[i + 1] * CONTEXTS,
-                                       10 * c->weights[pinned->at[i]] + 1e-6F,
-                                       c->vectors + pinned->at[i] * CONTEXTS, CONTEXTS);
+    for (size_t k = 0; k < c->named; k++) {
+        memset(a->centres + k * CONTEXTS, 0, CONTEXTS * sizeof(float));
+        for (size_t word = 0; word < c->words; word++)
+            topics->kernel->add_scaled(a->centres + k * CONTEXTS,
+                                       c->weights[word] *
+                                           ctrf_memberships_of(&topics->named, word)[k],
+                                       c->vectors + word * CONTEXTS, CONTEXTS);
+    }
     for (size_t k = 0; k < topics->count; k++) {
         if (k >= first)
             memcpy(a->centres + k * CONTEXTS, c->vectors + pick_founder(c, a, random) * CONTEXTS,

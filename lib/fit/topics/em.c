@@ -150,8 +150,9 @@ ctrf_status_t ctrf_em_average(ctrf_em *em, size_t most, double earlier, double w
     return CTRF_OK;
 }
 
-ctrf_status_t ctrf_em_open(ctrf_em *em, const ctrf_training_set *set, const ctrf_seeds *seeds,
-                           size_t count, ctrf_topics *topics, ctrf_error_t *error) {
+ctrf_status_t ctrf_em_open(ctrf_em *em, const ctrf_training_set *set,
+                           const ctrf_named_topics *named, size_t count, ctrf_topics *topics,
+                           ctrf_error_t *error) {
     *em = (ctrf_em){.set = set,
                     .statistics = {.set = set, .topics = topics},
                     .cursor = set->held_out,
@@ -165,9 +166,11 @@ ctrf_status_t ctrf_em_open(ctrf_em *em, const ctrf_training_set *set, const ctrf
             "use fewer topics or features, or lower max_words",
             count, words, features, CTRF_MAX_MODEL_CELLS);
     CTRF_TRY(ctrf_topics_allocate(topics, count, words, features, error));
+    CTRF_TRY(ctrf_named_copy(&topics->named, named, error));
+    ctrf_topics_describe_named(topics, set->vocabulary->frequencies.at);
     CTRF_TRY(ctrf_topics_derive(topics, ctrf_best_kernel(), set->vocabulary->frequencies.at,
                                 set->settings->background, error));
-    return ctrf_statistics_open(&em->statistics, seeds, error);
+    return ctrf_statistics_open(&em->statistics, error);
 }
 
 ctrf_status_t ctrf_em_keep_visits(ctrf_em *em, ctrf_error_t *error) {

@@ -34,8 +34,9 @@ typedef struct {
 } ctrf_em;
 
 /* Sizes `topics`. One of the calls in start.h must follow; free `em` also after a failure. */
-ctrf_status_t ctrf_em_open(ctrf_em *em, const ctrf_training_set *set, const ctrf_seeds *seeds,
-                           size_t count, ctrf_topics *topics, ctrf_error_t *error);
+ctrf_status_t ctrf_em_open(ctrf_em *em, const ctrf_training_set *set,
+                           const ctrf_named_topics *named, size_t count, ctrf_topics *topics,
+                           ctrf_error_t *error);
 void ctrf_em_free(ctrf_em *em);
 
 /* For a run of several rounds: keeps each document's variables, if there is room. */

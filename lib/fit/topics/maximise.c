@@ -77,24 +77,12 @@ static ctrf_status_t normalise_task(void *context, size_t task, size_t worker,
         float *restrict probabilities = topics->probabilities.at + word * count;
         const float *counts = s->counts.at + word * count;
         for (size_t k = 0; k < count; k++)
-            probabilities[k] = (counts[k] + smoothing[k]) * scales[k];
+            probabilities[k] = topics->names.at[k] == CTRF_NONE
+                                   ? (counts[k] + smoothing[k]) * scales[k]
+                                   : probabilities[k];
     }
     ctrf_topics_derive_words(topics, task * each, end);
     return CTRF_OK;
-}
-
-/* Gives every occurrence of a seed word to its topic. */
-static void pin_seeds(ctrf_statistics *s) {
-    size_t count = s->topics->count;
-    for (size_t i = 0; i < s->pinned.size; i += 2) {
-        size_t word = s->pinned.at[i], topic = s->pinned.at[i + 1];
-        float *counts = s->counts.at + word * count;
-        for (size_t k = 0; k < count; k++) {
-            float pinned = k == topic ? s->set->vocabulary->frequencies.at[word] : 0;
-            s->totals.at[k] += pinned - counts[k];
-            counts[k] = pinned;
-        }
-    }
 }
 
 static ctrf_status_t update_words(ctrf_statistics *s, double keep, double add,
@@ -107,7 +95,6 @@ static ctrf_status_t update_words(ctrf_statistics *s, double keep, double add,
     for (size_t task = 1; task <= tasks; task++)
         for (size_t k = 0; k < count; k++)
             s->totals.at[k] += s->totals.at[task * count + k];
-    pin_seeds(s);
     double total = 0;
     for (size_t k = 0; k < count; k++)
         total += s->totals.at[k] = fmax(s->totals.at[k], 0);

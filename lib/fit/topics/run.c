@@ -68,7 +68,7 @@ static ctrf_status_t run(ctrf_em *em, ctrf_em_plan *plan, ctrf_em_outcome *outco
     *outcome = (ctrf_em_outcome){
         .rounds = resumed ? CTRF_MIN(start->training.rounds, set->settings->max_rounds - 1) : 0};
     CTRF_TRY(start ? ctrf_start_from_model(&em->statistics, start, 1, error)
-                   : ctrf_start_afresh(&em->statistics, plan->seeds, error));
+                   : ctrf_start_afresh(&em->statistics, error));
     CTRF_TRY(ctrf_em_keep_visits(em, error));
     CTRF_TRY(run_rounds(em, plan, settled, outcome, error));
     if (!set->settings->topics)
@@ -83,7 +83,7 @@ static ctrf_status_t run(ctrf_em *em, ctrf_em_plan *plan, ctrf_em_outcome *outco
 ctrf_status_t ctrf_run_em(const ctrf_training_set *set, ctrf_em_plan plan, size_t count,
                           ctrf_topics *topics, ctrf_em_outcome *outcome, ctrf_error_t *error) {
     ctrf_em em;
-    ctrf_status_t status = ctrf_em_open(&em, set, plan.seeds, count, topics, error);
+    ctrf_status_t status = ctrf_em_open(&em, set, &plan.guides->named, count, topics, error);
     if (status == CTRF_OK)
         status = run(&em, &plan, outcome, error);
     ctrf_em_free(&em);

@@ -5,10 +5,10 @@
 #define CTRF_FIT_TOPICS_RUN_H
 
 #include "fit/topics/checkpoint.h"
-#include "model/model.h"
+#include "fit/topics/guides.h"
 
 typedef struct {
-    const ctrf_seeds *seeds;
+    const ctrf_guides *guides;
     const ctrf_model_t *start; /* whose topics to begin at, or NULL */
     ctrf_checkpoints checkpoints;
     double from, to; /* its share of the whole fit, for progress reports */

@@ -10,11 +10,12 @@ static void end_sentence(ctrf_ids *words) {
 }
 
 static void add_in_order(ctrf_ids *words, const ctrf_record *record, size_t topic_words) {
+    const ctrf_site *site = record->sites;
     for (size_t i = 0; i < record->count.tokens; i++) {
         if (record->tokens[i] & CTRF_OPENS_SENTENCE)
             end_sentence(words);
-        words->at[words->size] = ctrf_word_of(record->tokens[i]);
-        words->size += ctrf_is_site(record->tokens[i], topic_words);
+        if (ctrf_is_site(record->tokens[i], topic_words))
+            words->at[words->size++] = site++->word;
     }
 }
 

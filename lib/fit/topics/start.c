@@ -96,12 +96,11 @@ static ctrf_status_t count_by_response(ctrf_statistics *s, ctrf_error_t *error) 
 }
 
 /* Each word is shared out by its first counts, smoothed, with noise to break ties. */
-ctrf_status_t ctrf_start_afresh(ctrf_statistics *s, const ctrf_seeds *seeds, ctrf_error_t *error) {
-    size_t count = s->topics->count;
+ctrf_status_t ctrf_start_afresh(ctrf_statistics *s, ctrf_error_t *error) {
+    size_t count = s->topics->count, named = s->topics->named.topics.size;
     bool by_response =
-        s->set->settings->start == CTRF_START_RESPONSE && s->set->targets.width && !s->pinned.size;
-    CTRF_TRY(by_response ? count_by_response(s, error)
-                         : ctrf_count_by_context(s, ctrf_strings_size(&seeds->names), error));
+        s->set->settings->start == CTRF_START_RESPONSE && s->set->targets.width && !named;
+    CTRF_TRY(by_response ? count_by_response(s, error) : ctrf_count_by_context(s, named, error));
 
     ctrf_random random = ctrf_random_stream(s->set->settings->seed, UINT32_MAX);
     for (size_t word = 0; word < s->topics->words; word++) {

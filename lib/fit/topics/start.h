@@ -5,8 +5,7 @@
 #include "fit/topics/statistics.h"
 #include "model/model.h"
 
-ctrf_status_t ctrf_start_afresh(ctrf_statistics *statistics, const ctrf_seeds *seeds,
-                                ctrf_error_t *error);
+ctrf_status_t ctrf_start_afresh(ctrf_statistics *statistics, ctrf_error_t *error);
 
 /* Matches words and features by name. A new word starts in every topic alike, with `new_share` of
  * its count. */

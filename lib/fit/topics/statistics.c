@@ -12,7 +12,7 @@ static const double LARGEST_COUNT = 0x1p30, FINEST_UNIT = 0x1p20;
 void ctrf_statistics_free(ctrf_statistics *s) {
     for (size_t i = 0; i < s->weights.size; i++)
         free(s->weights.at[i].at);
-    CTRF_FREE_ALL(s->hyperpriors.at, s->pinned.at, s->counts.at, s->sums.at, s->worker_counts.at,
+    CTRF_FREE_ALL(s->hyperpriors.at, s->counts.at, s->sums.at, s->worker_counts.at,
                   s->batch_counts.at, s->weights.at, s->batch_sums.at, s->rows.at, s->matrix.at,
                   s->totals.at);
 }
@@ -25,8 +25,7 @@ size_t ctrf_word_tasks(const ctrf_topics *topics) {
     return ctrf_task_count(topics->words, ctrf_words_per_task(topics));
 }
 
-ctrf_status_t ctrf_statistics_open(ctrf_statistics *s, const ctrf_seeds *seeds,
-                                   ctrf_error_t *error) {
+ctrf_status_t ctrf_statistics_open(ctrf_statistics *s, ctrf_error_t *error) {
     const ctrf_topics *topics = s->topics;
     CTRF_TRY(CTRF_RESIZE(s->hyperpriors, topics->features, error));
     CTRF_TRY(ctrf_choose_hyperpriors(s->set, s->hyperpriors.at, error));
@@ -36,12 +35,6 @@ ctrf_status_t ctrf_statistics_open(ctrf_statistics *s, const ctrf_seeds *seeds,
         size += 1 + 2 * count + (s->hyperpriors.at[m].correlated ? count * count : 0);
     }
     s->words = ctrf_vocabulary_total(s->set->vocabulary);
-    for (size_t i = 0; i < seeds->topics.size; i++) {
-        uint32_t pair[2] = {ctrf_strings_translate(&seeds->words, i, &s->set->vocabulary->words),
-                            seeds->topics.at[i]};
-        if (pair[0] < topics->words)
-            CTRF_TRY(CTRF_APPEND(s->pinned, pair, 2, error));
-    }
     CTRF_TRY(CTRF_RESERVE(s->weights, 1, error));
     CTRF_TRY(CTRF_ZEROED(s->sums, size, error));
     CTRF_TRY(CTRF_ZEROED(s->batch_sums, size, error));

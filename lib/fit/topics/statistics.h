@@ -4,7 +4,6 @@
 #define CTRF_FIT_TOPICS_STATISTICS_H
 
 #include "fit/topics/hyperpriors.h"
-#include "model/seeds.h"
 
 /* The sums begin with the number of words. */
 enum { CTRF_SUM_WORDS, CTRF_SUM_FEATURES };
@@ -14,8 +13,7 @@ typedef struct {
     ctrf_topics *topics;
     const ctrf_topics *settled; /* if not NULL, the priors of its features are kept as they are */
     CTRF_VECTOR(ctrf_hyperprior) hyperpriors;
-    ctrf_ids pinned; /* pairs of a seed word and its topic */
-    double words;    /* in all training documents */
+    double words; /* in all training documents */
 
     /* Running, and scaled to the whole corpus. */
     ctrf_floats counts; /* words by K */
@@ -36,8 +34,7 @@ typedef struct {
 void ctrf_statistics_free(ctrf_statistics *statistics);
 
 /* Sizes everything for `topics`, whose tables must exist, and chooses the hyperpriors. */
-ctrf_status_t ctrf_statistics_open(ctrf_statistics *statistics, const ctrf_seeds *seeds,
-                                   ctrf_error_t *error);
+ctrf_status_t ctrf_statistics_open(ctrf_statistics *statistics, ctrf_error_t *error);
 
 /* Opens a batch of this many tasks and words on this rank. */
 ctrf_status_t ctrf_statistics_begin(ctrf_statistics *statistics, size_t tasks, size_t words,

@@ -12,7 +12,7 @@ static ctrf_status_t choose_count(const ctrf_training_set *set, ctrf_em_plan pla
                                   ctrf_topics *chosen, ctrf_em_outcome *outcome,
                                   ctrf_error_t *error) {
     static const size_t counts[] = {3, 5, 8, 12, 20, 30, 45, 70, 100};
-    size_t named = ctrf_strings_size(&plan.seeds->names), choices = CTRF_LENGTH(counts);
+    size_t named = plan.guides->named.topics.size, choices = CTRF_LENGTH(counts);
     double best = -INFINITY, share = (plan.to - plan.from) / (double)choices;
     plan.checkpoints.path = ""; /* resuming would fix the number too early */
     for (size_t i = 0, misses = 0; i < choices && misses < 2; i++, plan.from += share) {

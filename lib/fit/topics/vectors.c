@@ -6,9 +6,6 @@
 
 #include <math.h>
 
-/* The first words of a vocabulary are its frequent ones. They are the contexts, and set the centre.
- */
-enum { FREQUENT_WORDS = 2048 };
 enum { WIDEST_LANES = 16, MOST_WORDS = 1 << 16, WORDS_PER_TASK = 512 };
 
 /* The built-in table knows over 90% of the words in English reviews. It knows up to 60% of those
@@ -104,7 +101,7 @@ static ctrf_status_t take_outside(builder *b, ctrf_error_t *error) {
 
 static ctrf_status_t learn_from_sentences(builder *b, ctrf_error_t *error) {
     const ctrf_vector_sources *sources = b->sources;
-    size_t words = b->vectors->words, contexts = CTRF_MIN(words, FREQUENT_WORDS);
+    size_t words = b->vectors->words, contexts = ctrf_frequent_words(b->vectors);
     ctrf_sparse matrix = {0};
     ctrf_status_t status =
         ctrf_ppmi(&matrix, sources->sample, words, contexts, sources->pool, error);
@@ -119,7 +116,7 @@ static ctrf_status_t learn_from_sentences(builder *b, ctrf_error_t *error) {
 static void find_centre(builder *b, size_t first, size_t end) {
     const ctrf_kernel *kernel = b->sources->kernel;
     size_t known = 0;
-    for (size_t word = 0; word < CTRF_MIN(b->vectors->words, FREQUENT_WORDS); word++) {
+    for (size_t word = 0; word < ctrf_frequent_words(b->vectors); word++) {
         const float *part = row_of(b, word) + first;
         float square = kernel->dot(part, part, end - first);
         if (square > 0)

@@ -26,6 +26,16 @@ typedef struct {
     ctrf_pool *pool;
 } ctrf_vector_sources;
 
+static inline bool ctrf_names_vector_file(const char *outside) {
+    return strcmp(outside, "builtin") != 0 && strcmp(outside, "none") != 0;
+}
+
+/* The first words of a vocabulary are its frequent ones. */
+static inline size_t ctrf_frequent_words(const ctrf_word_vectors *vectors) {
+    enum { FREQUENT_WORDS = 2048 };
+    return CTRF_MIN(vectors->words, FREQUENT_WORDS);
+}
+
 /* The result depends on no seed, and on no number of threads. */
 ctrf_status_t ctrf_learn_word_vectors(ctrf_word_vectors *vectors,
                                       const ctrf_vector_sources *sources, ctrf_error_t *error);

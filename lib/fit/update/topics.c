@@ -26,7 +26,7 @@ ctrf_status_t ctrf_update_topics(const ctrf_training_set *set, ctrf_em_plan plan
     *outcome = (ctrf_em_outcome){.rounds = 1};
     ctrf_em em;
     ctrf_status_t status =
-        ctrf_em_open(&em, set, plan.seeds, plan.start->topics.count, topics, error);
+        ctrf_em_open(&em, set, &plan.guides->named, plan.start->topics.count, topics, error);
     if (status == CTRF_OK)
         status = run(&em, plan.start, outcome, error);
     ctrf_em_free(&em);

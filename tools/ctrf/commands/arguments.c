@@ -30,6 +30,11 @@ static void set(arguments_t *arguments, const char *key, const char *value) {
     }
 }
 
+/* A mistyped path must not become a topic's name. */
+static bool are_seeds(const char *value) {
+    return (strpbrk(value, ":;") || !strpbrk(value, "./")) && access(value, F_OK);
+}
+
 /* A list that is given twice is both lists. */
 static int add_list(arguments_t *arguments, const option_t *option, const char *value,
                     ctrf_error_t *error) {
@@ -38,7 +43,7 @@ static int add_list(arguments_t *arguments, const option_t *option, const char *
     if (earlier)
         buffer_format(&text, "%s\n", earlier);
     int status = 0;
-    if (option->kind == SETTING_SEEDS && strchr(value, ':') && access(value, F_OK))
+    if (option->kind == SETTING_SEEDS && are_seeds(value))
         buffer_text(&text, value);
     else if (read_text_file(value, NULL, &text, error))
         status = FAIL(error, "--%s: %s", option->name, error->message);
@@ -132,6 +137,7 @@ void arguments_free(arguments_t *arguments) {
     free(arguments->settings.items);
     free(arguments->operands.items);
     free(arguments->lists.items);
+    free(arguments->examples.items);
     free(arguments->request.texts.items);
     free(arguments->request.responses.items);
     free(arguments->request.features.items);
@@ -175,9 +181,10 @@ int check_not_an_input(const arguments_t *arguments, const char *path, ctrf_erro
     if (!path || strcmp(path, "-") == 0)
         return 0;
     const char *others[] = {arguments->file.path, arguments->file.vocabulary,
-                            arguments->file.labels};
+                            arguments->file.labels, arguments_setting(arguments, "vectors")};
     bool clash = check_against(path, arguments->operands.items, arguments->operands.count, error) ||
                  check_against(path, arguments->lists.items, arguments->lists.count, error) ||
+                 check_against(path, arguments->examples.items, arguments->examples.count, error) ||
                  check_against(path, others, COUNT_OF(others), error);
     return clash ? -1 : 0;
 }

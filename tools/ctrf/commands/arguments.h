@@ -28,6 +28,7 @@ typedef struct {
 } setting_t;
 
 typedef struct {
+    names_t examples;
     names_t operands, lists; /* `lists` are the files of words that were read */
     file_options_t file;
     request_t request;

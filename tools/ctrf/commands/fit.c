@@ -1,6 +1,7 @@
 /* ctrf fit, for one process or as one rank of several. */
 #include "base/terminal.h"
 #include "commands/commands.h"
+#include "commands/examples.h"
 #include "commands/job.h"
 #include "commands/ranks.h"
 #include "commands/summary.h"
@@ -32,7 +33,12 @@ static int check_options(fit_t *fit, ctrf_error_t *error) {
         return -1;
     if (arguments->unsupervised && fit->maxmargin)
         return FAIL(error, "--method maxmargin needs a response, so not --unsupervised");
-    return arguments_options(arguments, &fit->options, error);
+    if (arguments_options(arguments, &fit->options, error))
+        return -1;
+    for (size_t i = 0; i < arguments->examples.count; i++)
+        if (read_examples(arguments->examples.items[i], fit->options, error))
+            return -1;
+    return 0;
 }
 
 static int check_paths(const fit_t *fit, ctrf_error_t *error) {

@@ -1,0 +1,218 @@
+#include "fit/topics/teaching.h"
+
+#include "model/warning.h"
+
+#include <math.h>
+
+/* A name's weights are a row of the vectors' width, then the bias in a whole vector of its own. */
+enum { BIAS_LANES = 16, EVALUATIONS = 80 };
+
+static const double TOLERANCE = 1e-3;
+
+typedef struct {
+    const ctrf_training_set *set;
+    const ctrf_word_vectors *vectors;
+    const ctrf_kernel *kernel;
+    const float *log_odds;
+    size_t names, stride;
+
+    /* The examples, with their words numbered from 0 in `words`; `numbers` has that plus 1. */
+    ctrf_corpus_t *corpus;
+    ctrf_encoder encoder;
+    ctrf_bytes record;
+    ctrf_ids numbers, words, uses, ends;
+    ctrf_flags labels; /* examples by names */
+
+    ctrf_floats weights, slopes;    /* names by stride */
+    ctrf_floats memberships, pulls; /* the examples' words by names */
+    ctrf_floats evidence, odds;     /* of the example in hand */
+    ctrf_floats scales;
+    ctrf_doubles x;
+    ctrf_lbfgs lbfgs;
+    ctrf_error_t cancellation;
+} teacher;
+
+static ctrf_status_t add_words(teacher *t, size_t example, ctrf_error_t *error) {
+    t->record.size = 0;
+    CTRF_TRY(ctrf_annotate(t->set->pipeline, t->corpus, example, &t->encoder.annotation, error));
+    CTRF_TRY(ctrf_encode(&t->encoder, t->set->vocabulary, &t->record, error));
+    for (size_t i = 0; i < t->encoder.sites.size; i++) {
+        uint32_t word = t->encoder.sites.at[i].word;
+        if (word >= t->vectors->words)
+            continue;
+        if (!t->numbers.at[word]) {
+            CTRF_TRY(CTRF_PUSH(t->words, word, error));
+            t->numbers.at[word] = (uint32_t)t->words.size;
+        }
+        CTRF_TRY(CTRF_PUSH(t->uses, t->numbers.at[word] - 1, error));
+    }
+    return CTRF_PUSH(t->ends, (uint32_t)t->uses.size, error);
+}
+
+static ctrf_status_t read_examples(teacher *t, const ctrf_examples *examples,
+                                   const ctrf_strings *names, ctrf_error_t *error) {
+    CTRF_TRY(ctrf_corpus_create(&t->corpus, error));
+    CTRF_TRY(CTRF_ZEROED(t->numbers, t->vectors->words, error));
+    CTRF_TRY(CTRF_ZEROED(t->labels, examples->ends.size * t->names, error));
+    for (size_t example = 0; example < examples->ends.size; example++) {
+        ctrf_example_end start = ctrf_example_start(examples, example),
+                         end = examples->ends.at[example];
+        CTRF_TRY(ctrf_corpus_add_text(t->corpus, examples->texts.at + start.text,
+                                      end.text - start.text, error));
+        CTRF_TRY(add_words(t, example, error));
+        for (size_t i = start.labels; i < end.labels; i++) {
+            uint32_t name = ctrf_strings_translate(&examples->names, examples->labels.at[i], names);
+            if (name != CTRF_NONE)
+                t->labels.at[example * t->names + name] = true;
+        }
+        CTRF_TRY(ctrf_pool_report(t->set->pool, error));
+    }
+    return CTRF_OK;
+}
+
+static float correction(const teacher *t, size_t word, size_t name) {
+    const float *weights = t->weights.at + name * t->stride;
+    size_t width = t->vectors->width;
+    return weights[width] + t->kernel->dot(weights, ctrf_word_vector(t->vectors, word), width);
+}
+
+/* Returns an example's loss, and adds its derivative in each of its words' memberships to `pulls`.
+ */
+static double judge_example(teacher *t, size_t example) {
+    size_t names = t->names, first = example ? t->ends.at[example - 1] : 0,
+           end = t->ends.at[example];
+    const uint8_t *labels = t->labels.at + example * names;
+    float *evidence = memset(t->evidence.at, 0, names * sizeof *evidence), *odds = t->odds.at;
+    for (size_t i = first; i < end; i++)
+        for (size_t name = 0; name < names; name++)
+            evidence[name] += t->memberships.at[t->uses.at[i] * names + name];
+    double loss = 0, total = 0, labelled = 0;
+    for (size_t name = 0; name < names; name++) {
+        total += odds[name] = expf(ctrf_mention_log_odds(evidence[name], end - first));
+        labelled += labels[name];
+    }
+    for (size_t name = 0; name < names; name++) {
+        double share = labels[name] ? 1 / labelled : 0, chance = odds[name] / (1.0 + odds[name]);
+        loss += log1p(odds[name]) - (labels[name] ? log(odds[name]) : 0) -
+                share * log(odds[name] / total);
+        double slope = chance - labels[name] + (labelled > 0 ? odds[name] / total - share : 0);
+        float pull = (float)slope * CTRF_EVIDENCE_POWER / (evidence[name] + CTRF_LEAST_EVIDENCE);
+        for (size_t i = first; i < end; i++)
+            t->pulls.at[t->uses.at[i] * names + name] += pull;
+    }
+    return loss;
+}
+
+static double evaluate(void *context, const double *x, double *gradient) {
+    teacher *t = context;
+    size_t names = t->names, width = t->vectors->width;
+    if (t->cancellation.status || ctrf_pool_report(t->set->pool, &t->cancellation) != CTRF_OK)
+        return NAN;
+    for (size_t i = 0; i < t->x.size; i++)
+        t->weights.at[i] = (float)x[i];
+    for (size_t i = 0; i < t->memberships.size; i++) {
+        size_t word = t->words.at[i / names], name = i % names;
+        t->memberships.at[i] =
+            1 / (1 + expf(-t->log_odds[word * names + name] - correction(t, word, name)));
+        t->pulls.at[i] = 0;
+    }
+    double loss = 0;
+    for (size_t example = 0; example < t->ends.size; example++)
+        loss += judge_example(t, example);
+    memset(t->slopes.at, 0, t->slopes.size * sizeof *t->slopes.at);
+    for (size_t i = 0; i < t->memberships.size; i++) {
+        float *slopes = t->slopes.at + i % names * t->stride, membership = t->memberships.at[i];
+        float pull = t->pulls.at[i] * membership * (1 - membership);
+        t->kernel->add_scaled(slopes, pull, ctrf_word_vector(t->vectors, t->words.at[i / names]),
+                              width);
+        slopes[width] += pull;
+    }
+    for (size_t i = 0; i < t->x.size; i++) {
+        loss += x[i] * x[i] / 2;
+        gradient[i] = x[i] + t->slopes.at[i];
+    }
+    return loss;
+}
+
+static ctrf_status_t solve(teacher *t, ctrf_error_t *error) {
+    size_t size = t->names * t->stride;
+    CTRF_TRY(CTRF_ZEROED(t->x, size, error));
+    CTRF_TRY(CTRF_RESIZE(t->weights, size, error));
+    CTRF_TRY(CTRF_RESIZE(t->slopes, size, error));
+    CTRF_TRY(CTRF_RESIZE(t->scales, size, error));
+    CTRF_TRY(CTRF_RESIZE(t->memberships, t->words.size * t->names, error));
+    CTRF_TRY(CTRF_RESIZE(t->pulls, t->words.size * t->names, error));
+    CTRF_TRY(CTRF_RESIZE(t->evidence, t->names, error));
+    CTRF_TRY(CTRF_RESIZE(t->odds, t->names, error));
+    /* Every example bends a bias, and its unit vectors spread as much over all the other weights.
+     */
+    float bend = (float)t->ends.size / (float)t->names;
+    for (size_t i = 0; i < size; i++)
+        t->scales.at[i] =
+            1 / (1 + (i % t->stride < t->vectors->width ? bend / (float)t->vectors->width : bend));
+    ctrf_minimisation problem = {.kernel = t->kernel,
+                                 .size = size,
+                                 .function = evaluate,
+                                 .context = t,
+                                 .scale = t->scales.at,
+                                 .evaluations = EVALUATIONS,
+                                 .tolerance = TOLERANCE};
+    double loss;
+    ctrf_status_t status = ctrf_minimise(&t->lbfgs, &problem, t->x.at, &loss, error);
+    return t->cancellation.status
+               ? CTRF_FAIL(error, t->cancellation.status, "%s", t->cancellation.message)
+               : status;
+}
+
+static ctrf_status_t check_names(const ctrf_examples *examples, const ctrf_strings *names,
+                                 ctrf_bytes *warning, ctrf_error_t *error) {
+    size_t strangers = 0, first = 0, all = ctrf_strings_size(&examples->names);
+    for (size_t i = all; i-- > 0;) {
+        if (ctrf_strings_translate(&examples->names, i, names) == CTRF_NONE) {
+            strangers++;
+            first = i;
+        }
+    }
+    if (strangers == all)
+        return CTRF_FAIL(error, CTRF_ERROR_INPUT, "no example has a topic that seed_words names");
+    return strangers
+               ? ctrf_warn(warning, error,
+                           "seed_words lacks %zu of the examples' topics, such as '%.100s', so "
+                           "those labels were left out.",
+                           strangers, ctrf_strings_get(&examples->names, first, NULL))
+               : CTRF_OK;
+}
+
+static ctrf_status_t teach(teacher *t, const ctrf_examples *examples, const ctrf_strings *names,
+                           float *log_odds, ctrf_error_t *error) {
+    CTRF_TRY(read_examples(t, examples, names, error));
+    CTRF_TRY(solve(t, error));
+    for (size_t name = 0; name < t->names; name++) {
+        /* A name that no example has was not labelled, so the examples say nothing of it. */
+        if (ctrf_strings_translate(names, name, &examples->names) == CTRF_NONE)
+            continue;
+        for (size_t word = 0; word < t->vectors->words; word++)
+            log_odds[word * t->names + name] += correction(t, word, name);
+    }
+    return CTRF_OK;
+}
+
+ctrf_status_t ctrf_teach(const ctrf_training_set *set, const ctrf_examples *examples,
+                         const ctrf_strings *names, const ctrf_word_vectors *vectors,
+                         float *log_odds, ctrf_bytes *warning, ctrf_error_t *error) {
+    CTRF_TRY(check_names(examples, names, warning, error));
+    teacher t = {.set = set,
+                 .vectors = vectors,
+                 .kernel = ctrf_best_kernel(),
+                 .log_odds = log_odds,
+                 .names = ctrf_strings_size(names),
+                 .stride = vectors->width + BIAS_LANES};
+    ctrf_status_t status = teach(&t, examples, names, log_odds, error);
+    ctrf_corpus_free(t.corpus);
+    ctrf_encoder_free(&t.encoder);
+    ctrf_lbfgs_free(&t.lbfgs);
+    CTRF_FREE_ALL(t.record.at, t.numbers.at, t.words.at, t.uses.at, t.ends.at, t.labels.at,
+                  t.weights.at, t.slopes.at, t.memberships.at, t.pulls.at, t.evidence.at, t.odds.at,
+                  t.scales.at, t.x.at);
+    return status;
+}
