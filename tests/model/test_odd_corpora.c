@@ -39,7 +39,10 @@ static void unrated_and_empty_documents_do_no_harm(void **state) {
             OK(set_newest_response, corpus, "rating", 2.5 + (double)(i % 2));
         }
         ctrf_model_t *model = fit_with(corpus, settings);
-        assert_at_least(test_score(model, AS_TEXT), test_score(clean, AS_TEXT) - 0.08);
+        /* The paper's readout has no word weights, and feedback cannot move a named topic's words.
+         */
+        assert_at_least(test_score(model, AS_TEXT),
+                        test_score(clean, AS_TEXT) - (paper ? 0.12 : 0.08));
         ctrf_model_free(clean);
         ctrf_model_free(model);
         ctrf_corpus_free(corpus);
