@@ -2,6 +2,8 @@
 
 #include "base/random.h"
 
+#include <math.h>
+
 /* Passages of about this many tokens make the best examples. */
 static const float EXAMPLE_TOKENS = 12;
 
@@ -10,9 +12,14 @@ enum {
     DENIAL_REACH = 3  /* tokens from a denial to its word: "not a very good" */
 };
 
-float ctrf_example_fitness(size_t tokens) {
+float ctrf_example_quality(float confidence, size_t tokens) {
     float length = (float)tokens / EXAMPLE_TOKENS;
-    return 2 * length / (1 + length * length);
+    return confidence * confidence * 2 * length / (1 + length * length);
+}
+
+/* A token's share of a score falls with the square root of its document's length. */
+float ctrf_example_weight(float contribution, size_t document_length) {
+    return contribution * sqrtf((float)document_length);
 }
 
 static bool is_word(const ctrf_phrase_source *source, size_t token) {
@@ -66,8 +73,7 @@ static uint32_t find_target(const ctrf_phrase_source *source, ctrf_span span, ui
 }
 
 static ctrf_phrase find_phrase(const ctrf_phrase_source *source, ctrf_span span, int32_t polarity) {
-    ctrf_phrase phrase = {.quality = span.confidence * span.confidence *
-                                     ctrf_example_fitness(span.end - span.first)};
+    ctrf_phrase phrase = {.quality = ctrf_example_quality(span.confidence, span.end - span.first)};
     uint32_t opinion = polarity ? find_opinion(source, span, polarity) : CTRF_NONE;
     if (opinion == CTRF_NONE)
         return phrase;

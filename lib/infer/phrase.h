@@ -28,7 +28,10 @@ ctrf_status_t ctrf_find_phrases(ctrf_phrase_list *phrases, size_t first,
                                 const ctrf_phrase_source *source, const ctrf_span_finder *finder,
                                 const int32_t *polarities, ctrf_error_t *error);
 
-/* From 0 to 1: how well a passage of so many tokens reads as an example. */
-float ctrf_example_fitness(size_t tokens);
+/* From 0 to 1: how well a passage serves as an example of a topic that it is so surely on. */
+float ctrf_example_quality(float confidence, size_t tokens);
+
+/* A passage's contribution, on a scale that is the same in documents of any length. */
+float ctrf_example_weight(float contribution, size_t document_length);
 
 #endif

@@ -16,7 +16,7 @@ static void free_desk(ctrf_desk *desk) {
     CTRF_FREE_ALL(desk->block.at, desk->sums.at, desk->explained.at, desk->messages.at,
                   desk->unseen_names.at, desk->token_spans.at, desk->token_topics.at,
                   desk->sentence_spans.at, desk->sentence_topics.at, desk->sentence_lengths.at,
-                  desk->token_contributions.at, desk->token_posteriors.at,
+                  desk->sentence_keys.at, desk->token_contributions.at, desk->token_posteriors.at,
                   desk->sentence_contributions.at, desk->sentence_purities.at,
                   desk->sentence_sentiments.at, desk->sentence_polarities.at);
 }

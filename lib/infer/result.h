@@ -21,6 +21,7 @@ typedef struct __attribute__((aligned(CTRF_ALIGNMENT))) {
     ctrf_floats token_contributions, token_posteriors;
     ctrf_floats sentence_contributions, sentence_purities, sentence_sentiments;
     CTRF_VECTOR(int32_t) sentence_polarities;
+    CTRF_VECTOR(uint64_t) sentence_keys; /* the same for sentences of the same words */
     ctrf_mentions mentions;
 } ctrf_desk;
 

@@ -75,9 +75,27 @@ static void common_phrases_outlast_a_flood_of_rare_ones(void **state) {
     ctrf_summary_free(summary);
 }
 
+static void a_results_top_sentences_are_distinct_too(void **state) {
+    (void)state;
+    const char *texts[] = {"t3w0 t3w1 t3w2 superb.", "T3w0 t3w1, t3w2 superb!",
+                           "t3w0 t3w1 t3w2 superb", "t3w3 t3w1 superb t3w2.",
+                           "t3w0 t3w4 t3w2 dreadful dreadful dreadful."};
+    ctrf_corpus_t *corpus = corpus_of_texts(texts, COUNT_OF(texts));
+    ctrf_result_t *result = infer_with(planted_model(), corpus, "detail=tokens");
+    uint32_t pairs[2 * COUNT_OF(texts)];
+    size_t found;
+    OK(ctrf_result_top_sentences, result, ctrf_result_sentence_topics(result, 0)[0],
+       CTRF_RANK_PRAISING, 0, pairs, COUNT_OF(texts), &found);
+    assert_int_equal(found, 2);
+    assert_int_equal(CTRF_MAX(pairs[0], pairs[2]), 3);
+    ctrf_result_free(result);
+    ctrf_corpus_free(corpus);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(quotes_are_distinct_and_on_their_side),
+        cmocka_unit_test(a_results_top_sentences_are_distinct_too),
         cmocka_unit_test(a_passage_is_cut_between_characters),
         cmocka_unit_test(common_phrases_outlast_a_flood_of_rare_ones),
     };
