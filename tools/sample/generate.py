@@ -1,5 +1,6 @@
 """Writes the synthetic sample: python tools/sample/generate.py > examples/reviews.jsonl"""
 
+import datetime
 import json
 import random
 import re
@@ -10,6 +11,9 @@ REVIEWS = 600
 SEED = 2010
 RATED_ASPECTS = ("rooms", "service")
 IMPORTANCE = {"service": 1.6, "cleanliness": 1.6, "rooms": 1.3}
+FIRST_DAY, DAYS = datetime.date(2024, 1, 1), 366
+#: Complaints about these lean to the end of the year (under 1) or to its start (over 1).
+DRIFT = {"noise": 0.35, "food": 2.2}
 
 
 def say(rng: random.Random, patterns: list[str], count: int = 1) -> list[str]:
@@ -29,7 +33,12 @@ def stars(rng: random.Random, feeling: float) -> int:
     return min(5, max(1, round(3.05 + 1.3 * feeling + rng.gauss(0, 0.3))))
 
 
-def review(rng: random.Random) -> dict[str, str | int]:
+def day(calendar: random.Random, feelings: dict[str, float]) -> str:
+    drift = next((DRIFT[a] for a in DRIFT if a in feelings and tone(feelings[a]) == 0), 1)
+    return str(FIRST_DAY + datetime.timedelta(int(DAYS * calendar.random() ** drift)))
+
+
+def review(rng: random.Random, calendar: random.Random) -> dict[str, str | int]:
     hotel = rng.choice(list(HOTELS))
     mood = rng.gauss(0.1, 0.7)
     feelings = {
@@ -47,11 +56,11 @@ def review(rng: random.Random) -> dict[str, str | int]:
         sentences += say(rng, VERDICTS[tone(overall / 2)])
 
     row: dict[str, str | int] = {"text": " ".join(sentences), "rating": stars(rng, overall)}
-    row["hotel"] = hotel
+    row |= {"hotel": hotel, "date": day(calendar, feelings)}
     return row | {a: stars(rng, feelings[a]) for a in RATED_ASPECTS if a in feelings}
 
 
 if __name__ == "__main__":
-    generator = random.Random(SEED)
+    generator, days = random.Random(SEED), random.Random(SEED + 1)
     for _ in range(REVIEWS):
-        print(json.dumps(review(generator)))
+        print(json.dumps(review(generator, days)))
