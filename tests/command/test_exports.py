@@ -108,6 +108,12 @@ def test_what_only_goes_with_a_review_is_no_rival(other):
     assert texts(f"{other},reviewText\n{SHORT[0]},{LONG}\n") == [LONG.lower()]
 
 
+def test_a_long_product_name_or_a_repeated_phrase_is_no_rival():
+    assert texts(f"product,comment\n{LONG},{SHORT[0]}\n") == SHORT[:1]
+    table = "rayon,avis\n" + "".join(f"{SHORT[0]},{n} {LONG}\n" for n in range(20))
+    assert texts(table)[0] == f"0 {LONG.lower()}"
+
+
 def test_two_ratings_are_named():
     table = "text,rating,reviewRating\nfine,4.2,5\n"
     done = ctrf("annotate", "-", "--quiet", stdin=table)

@@ -14,7 +14,8 @@ static const char REPLY_WORDS[] =
 /* Words that are about a review, or head it. */
 static const char HEADING_WORDS[] =
     "title|summary|headline|heading|subject|name|author|address|url|"
-    "link|date|time|language|type|status|source|tags|categories|location";
+    "link|date|time|language|type|status|source|tags|category|categories|location";
+static const char PRODUCT_WORDS[] = "product|item";
 static const char RATING_WORDS[] = "rating|ratings|stars|star|score|overall|grade|note|bewertung";
 static const char LABEL_WORDS[] = "label|labels|class|category|sentiment|target";
 static const char ID_WORDS[] = "id|index|no|nr|row|unnamed:|count|votes|number|num";
@@ -61,7 +62,8 @@ static bool is_numeric(const column_t *column) {
 }
 
 static bool is_heading(const column_t *column) {
-    return name_has(column, HEADING_WORDS) || name_has(column, ID_WORDS);
+    return name_has(column, HEADING_WORDS) || name_has(column, ID_WORDS) ||
+           (name_has(column, PRODUCT_WORDS) && !name_has(column, TEXT_WORDS));
 }
 
 bool name_suggests_text(const column_t *column) {
@@ -81,12 +83,13 @@ static bool averages(const column_t *column, size_t words) {
 static bool is_rival(const column_t *column, const column_t *longest) {
     bool close = 2 * column->words >= longest->words;
     if (name_suggests_text(longest))
-        return !is_heading(column) &&
+        return !is_heading(column) && !name_has(column, REPLY_WORDS) &&
                (is_named_as_text(column) ? close || averages(column, PHRASE_WORDS)
                                          : close && averages(column, SENTENCE_WORDS));
     if (is_named_as_text(column))
         return true;
-    return close || (averages(column, PROSE_WORDS) && !is_heading(column));
+    bool repetitive = holds_few_words(column) && !holds_few_words(longest);
+    return close || (averages(column, PROSE_WORDS) && !is_heading(column) && !repetitive);
 }
 
 candidates_t text_candidates(const columns_t *columns) {

@@ -161,7 +161,7 @@ int json_stream_next(json_stream_t *stream, source_t *source, record_t *record,
             return -1;
         if (byte == '[' && (stream->list ? !strcmp(stream->list, stream->path.bytes) : at_top)) {
             stream->in_list = stream->found_list = true;
-        } else if (objects && !stream->certain) {
+        } else if (objects && stream->list && !stream->certain) {
             describe(error, "'%s' and '%s'", shown(stream->list).text,
                      shown(stream->path.bytes).text);
             return fail_between(source, error->message, error);
