@@ -15,10 +15,15 @@ static void estimate_prior(ctrf_statistics *s, size_t feature) {
     const double *sums = s->sums.at + hyperprior->offset;
     const double *weights = sums + 1, *squares = weights + count, *products = squares + count;
     double documents = sums[0] + HYPERPRIOR_DOCUMENTS, inverse = sums[0] > 0 ? 1 / sums[0] : 0;
+    /* A lead on every token or link would give the largest named topic the others' sentences. */
+    bool is_everywhere =
+        !feature || s->set->vocabulary->features.at[feature].kind == CTRF_FEATURE_LINK;
     double shrink[CTRF_MAX_TOPICS];
     float *covariance = s->topics->covariances.at + feature * count * count;
     for (size_t k = 0; k < count; k++) {
         double offset = (weights[k] - sums[0] * hyperprior->mean) / documents;
+        if (is_everywhere && s->topics->names.at[k] != CTRF_NONE)
+            offset = 0;
         s->topics->means.at[feature * count + k] =
             (float)(hyperprior->mean + CTRF_CLAMP(offset, -hyperprior->reach, hyperprior->reach));
         double scatter = fmax(squares[k] - weights[k] * weights[k] * inverse, 0);
