@@ -16,6 +16,7 @@ from ._documents import Documents, read_documents
 from ._explanation import Explanation
 from ._fitting import fit_model
 from ._guard import Guard
+from ._guides import add_examples, vectors_file
 from ._library import Array, FitWarning, Handle, InputError, lib, position, renumbered
 from ._model import Figures, Model, Ranking
 from ._options import Cluster, Options, Progress
@@ -227,15 +228,19 @@ class Estimator(TransformerMixin, Parameters):  # type: ignore[misc]
         data = TrainingData(items, read)
         if isinstance(start, Estimator):
             data.classes.update(zip(start._model.outputs, start._labels(), strict=False))
-        model = fit_model(
-            data,
-            str(self.method or inherited),
-            settings,
-            streamed=streamed,
-            start=previous,
-            progress=progress,
-            cluster=cluster,
-        )
+        with vectors_file(settings.get("vectors")) as vectors:
+            options = Options(settings | {"vectors": vectors})
+            if self.examples is not None:
+                add_examples(options, self.examples)
+            model = fit_model(
+                data,
+                str(self.method or inherited),
+                options,
+                streamed=streamed,
+                start=previous,
+                progress=progress,
+                cluster=cluster,
+            )
         if model.task != self._TASK:
             raise InputError("Input y contains NaN or gaps in every row that has text")
         self._adopt(model, data.classes, layout.words if layout else None)

@@ -2,7 +2,6 @@
 
 import contextlib
 import json
-from collections.abc import Mapping
 from typing import Any
 
 from ._batch import Batch, TrainingData
@@ -41,7 +40,7 @@ def _require_variety(batch: Batch) -> None:
 def fit_model(
     data: TrainingData,
     method: str,
-    settings: Mapping[str, Any],
+    options: Options,
     *,
     streamed: bool,
     start: Model | None,
@@ -49,7 +48,7 @@ def fit_model(
     cluster: Cluster | None,
 ) -> Model:
     fit = (lib.ctrf_fit_mle, lib.ctrf_fit_maxmargin)[position("method", method, _METHODS)]
-    options, guard, first = Options(settings), Guard(), None
+    guard, first = Guard(), None
     if start is not None:
         call(lib.ctrf_options_set_start, options.handle, start.handle)
     options.watch(guard, progress)

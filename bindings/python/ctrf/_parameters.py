@@ -15,7 +15,7 @@ from ._tables import Columns
 OPTIONS = options()
 # The parameters that are not options, with their defaults.
 _OWN = {"warm_start": False} | dict.fromkeys(
-    ["method", "text", "features", "random_state", "n_jobs"]
+    ["method", "text", "features", "examples", "random_state", "n_jobs"]
 )
 _SEEDS = 2**32
 Constructor = TypeVar("Constructor", bound=Callable[..., None])
@@ -43,6 +43,7 @@ class Parameters(BaseEstimator):  # type: ignore[misc]
         method: Literal["mle", "maxmargin"] | None = None,
         text: Columns = None,
         features: Columns = None,
+        examples: Any = None,
         warm_start: bool = False,
         random_state: int | np.random.RandomState | None = None,
         n_jobs: int | None = None,
@@ -55,6 +56,7 @@ class Parameters(BaseEstimator):  # type: ignore[misc]
         self.method = method
         self.text = text
         self.features = features
+        self.examples = examples
         self.warm_start = warm_start
         self.random_state = random_state
         self.n_jobs = n_jobs

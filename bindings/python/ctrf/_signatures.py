@@ -18,6 +18,7 @@ FALLIBLE: dict[str, list[Any]] = {
     "options_set_progress": [PTR, PROGRESS, PTR],
     "options_set_start": [PTR, PTR],
     "options_set_cluster": [PTR, INT, INT, ALLREDUCE, ALLGATHER, PTR],
+    "options_add_example": [PTR, TEXT, SIZE, PTR, SIZE],
     "corpus_create": [PTR],
     "corpus_create_streamed": [READ, REWIND, PTR, PTR],
     "corpus_add_text": [PTR, TEXT, SIZE],
