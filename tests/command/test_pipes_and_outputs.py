@@ -1,10 +1,13 @@
 """predict as a subprocess, its bad rows, and what reaches files and terminals."""
 
+import contextlib
 import json
 import os
 import re
 import select
+import signal
 import subprocess
+import time
 from pathlib import Path
 
 import pytest
@@ -127,3 +130,28 @@ def test_control_and_direction_characters_never_come_out(reviews):
         assert "[2j" in shown.lower()
         assert not re.search("[\0-\b\v-\x1f\x7f-\x9f\u202e\u2066\u200f\u061c]", shown), words
     assert objects("predict", "m.ctrf", path)[0]["id"] == odd
+
+
+def test_one_signal_ends_a_fit_that_is_stuck(train):
+    os.mkfifo("vectors")
+    words = [
+        COMMAND,
+        "fit",
+        train,
+        "-o",
+        "m",
+        "--seed-words",
+        "food: bread",
+        "--vectors",
+        "vectors",
+    ]
+    with subprocess.Popen(words, env=ENVIRONMENT) as process:
+        writer = None
+        while writer is None:  # It opens only once the fit has the other end, and waits to read.
+            assert process.poll() is None
+            time.sleep(0.05)
+            with contextlib.suppress(OSError):
+                writer = open(os.open("vectors", os.O_WRONLY | os.O_NONBLOCK), "w")  # noqa: SIM115
+        with writer:
+            process.terminate()
+            assert process.wait(60) == -signal.SIGTERM
