@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 
 import pytest
-from command_support import fitted, objects, refusal
+from command_support import fitted, objects, refusal, write_jsonl
 
 ROWS = [
     {"body": 'soft "bed" ] }', "rating": 5, "photos": [{"size": 1}]},
@@ -91,3 +91,15 @@ def test_a_member_that_is_not_read_cannot_fail(value):
     line = f'{{"odd": {value}, "text": "bed", "rating": 4}}'
     assert [(row["tokens"], row["rating"]) for row in read(line)] == [(["bed"], 4)]
     assert "'odd' holds" in refusal("annotate", "-", "--response", "odd", stdin=line)
+
+
+def test_examples_name_their_topics_in_any_form(train):
+    def model(*aspects):
+        texts = "The bread was stale.", "The porter was rude.", "We came by train."
+        rows = [{"text": text, "aspects": each} for text, each in zip(texts, aspects, strict=True)]
+        return fitted(train, "--examples", write_jsonl("examples.jsonl", rows))
+
+    listed = model(["food"], ["st.aff"], [])
+    assert model("food", "st.aff", "") == listed
+    assert model({"food": {"sign": -1}, "st.aff": False}, {"st.aff": "bad"}, {}) == listed
+    assert model(["food"], ["food"], []) != listed

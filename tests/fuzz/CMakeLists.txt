@@ -5,7 +5,8 @@ if(NOT TARGET ctrf_command)
 endif()
 
 add_library(fuzz_helpers STATIC scoring.c ../host/soundness.c)
-target_link_libraries(fuzz_helpers PUBLIC ctrf_command ctrf_support)
+ctrf_dependency(jansson HEADER jansson.h) # a second opinion on JSON
+target_link_libraries(fuzz_helpers PUBLIC ctrf_command ctrf_support ctrf::jansson)
 
 add_executable(model_seeds model_seeds.c)
 target_link_libraries(model_seeds PRIVATE ctrf_support)
