@@ -66,8 +66,9 @@ CTRF_API const char *ctrf_status_name(ctrf_status_t status);
 CTRF_API int64_t ctrf_error_document(const ctrf_error_t *error, const char **cause);
 
 #define CTRF_MAX_TOPICS 1024
-#define CTRF_MAX_FEATURES 4096 /* distinct feature names */
-#define CTRF_MAX_OUTPUTS 1024  /* responses, or classes */
+#define CTRF_MAX_FEATURES 4096  /* distinct feature names */
+#define CTRF_MAX_OUTPUTS 1024   /* responses, or classes */
+#define CTRF_MAX_NAME_BYTES 127 /* of a topic's new name */
 #define CTRF_MAX_DOCUMENTS 2147483647
 #define CTRF_MAX_DOCUMENT_BYTES 16777216
 #define CTRF_MAX_DOCUMENT_TOKENS 1048576
@@ -303,6 +304,27 @@ CTRF_API const char *ctrf_model_topic_name(const ctrf_model_t *model, size_t top
 CTRF_API const float *ctrf_model_topic_shares(const ctrf_model_t *model);
 /* K mean effects (see ctrf_result_effects) on one output, in a sample of the training documents. */
 CTRF_API const float *ctrf_model_topic_effects(const ctrf_model_t *model, size_t output);
+
+/* Makes a copy of `model` with topics renamed, merged or hidden. No prediction changes, nor K, nor
+ * any topic's number, and a warm start keeps the edits. Each array is NULL or has K entries, of
+ * which NULL or -1 changes nothing.
+ * - names[k] renames topic k; "" gives it its own name again.
+ * - targets[k] merges k into that topic, which then has its shares, contributions, words and
+ *   mentions, in the model and in results. Merging k into k undoes that.
+ * - hidden[k] is 1 or 0. A hidden topic has no mentions. It keeps its shares and contributions, so
+ *   that those still add up. */
+CTRF_API ctrf_status_t ctrf_model_edit_topics(const ctrf_model_t *model, const char *const *names,
+                                              const int32_t *targets, const int32_t *hidden,
+                                              ctrf_model_t **edited, ctrf_error_t *error);
+/* The topic that one is merged into, or else itself. */
+CTRF_API size_t ctrf_model_topic_target(const ctrf_model_t *model, size_t topic);
+/* 1 if it is hidden or merged into another, and so is best left out of lists. */
+CTRF_API int32_t ctrf_model_topic_hidden(const ctrf_model_t *model, size_t topic);
+/* 1 if its name is the user's, from seed words or an edit. */
+CTRF_API int32_t ctrf_model_topic_named(const ctrf_model_t *model, size_t topic);
+/* `name` is a topic's name, or its number in digits. */
+CTRF_API ctrf_status_t ctrf_model_find_topic(const ctrf_model_t *model, const char *name,
+                                             size_t *topic, ctrf_error_t *error);
 
 /* The words that topics are made of, seeds (which may be phrases) and then the most frequent first.
  * `length` may be NULL; NUL follows. */

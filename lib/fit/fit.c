@@ -210,6 +210,7 @@ static ctrf_status_t run_stages(job *fit, const ctrf_corpus_t *corpus, ctrf_erro
     if (fit->base)
         CTRF_TRY(ctrf_merge_with_base(fit->model, fit->base, error));
     CTRF_TRY(report_training(fit->model, error));
+    CTRF_TRY(ctrf_edits_inherit(fit->model, fit->options->start, error));
 
     /* Never hand out a model that could be saved but not loaded. */
     if (ctrf_model_check(fit->model, error) == CTRF_OK)

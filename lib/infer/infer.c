@@ -1,6 +1,6 @@
 /* Inference on a batch. */
 #include "base/pool.h"
-#include "infer/result.h"
+#include "infer/edits.h"
 
 typedef struct {
     const ctrf_model_t *model;
@@ -55,6 +55,7 @@ static ctrf_status_t add_mentions(const batch *job, size_t document, ctrf_desk *
     const ctrf_tokens *tokens = &desk->encoder.annotation.tokens;
     ctrf_whereabouts *where = &job->result->whereabouts.at[document];
     CTRF_TRY(ctrf_find_spans(&desk->finder, job->model, tokens, record, &desk->posterior, error));
+    ctrf_drop_hidden_spans(&desk->finder, job->model);
     where->mention = desk->mentions.topics.size;
     where->mentions = (uint32_t)desk->finder.spans.size;
     CTRF_TRY(ctrf_mentions_add(&desk->mentions, &desk->finder, &desk->reader, tokens,
@@ -123,8 +124,10 @@ static ctrf_status_t infer_document(const batch *job, size_t document, size_t wo
 static ctrf_status_t infer_task(void *context, size_t task, size_t worker, ctrf_error_t *error) {
     const batch *job = context;
     size_t end = ctrf_task_end(task, job->corpus->documents.size, job->each);
-    for (size_t document = task * job->each; document < end; document++)
+    for (size_t document = task * job->each; document < end; document++) {
         CTRF_TRY(infer_document(job, document, worker, error));
+        ctrf_result_merge_topics(job->result, document, &job->model->edits);
+    }
     return CTRF_OK;
 }
 

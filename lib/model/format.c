@@ -100,6 +100,7 @@ static void transfer_model(ctrf_archive *archive, void *object) {
     ctrf_blocks_transfer(archive, &model->readout);
     transfer_training(archive, &model->training);
     transfer_report(archive, model);
+    ctrf_edits_transfer(archive, &model->edits);
 }
 
 static const ctrf_file_kind MODEL_FILE = {"\x89"
@@ -135,6 +136,7 @@ static ctrf_status_t open_model(ctrf_model_t *model, ctrf_error_t *error) {
     CTRF_TRY(ctrf_pipeline_open(&model->pipeline, error));
     CTRF_TRY(ctrf_terms_open(&model->readout.terms, &model->vocabulary, &model->pipeline, error));
     CTRF_TRY(ctrf_model_check(model, error));
+    CTRF_TRY(ctrf_edits_open(model, error));
     if (model->topics.named.topics.size)
         CTRF_TRY(ctrf_seeds_open_phrases(&model->seeds, &model->vocabulary, error));
     return ctrf_topics_derive(&model->topics, ctrf_best_kernel(), model->vocabulary.frequencies.at,

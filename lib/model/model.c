@@ -13,6 +13,7 @@ void ctrf_model_free(ctrf_model_t *model) {
     ctrf_vocabulary_free(&model->vocabulary);
     ctrf_topics_free(&model->topics);
     ctrf_readout_free(&model->readout);
+    ctrf_edits_free(&model->edits);
     free(model->effects.at);
     free(model->figures.list.at);
     free(model->warning.at);
@@ -37,18 +38,24 @@ size_t ctrf_model_topic_count(const ctrf_model_t *model) {
 const char *ctrf_model_topic_name(const ctrf_model_t *model, size_t topic) {
     if (topic >= ctrf_model_topic_count(model))
         return NULL;
+    if (model->edits.topics.size && model->edits.topics.at[topic].name[0])
+        return model->edits.topics.at[topic].name;
     uint32_t name = ctrf_model_seed_name(model, topic);
     return name == CTRF_NONE ? "" : ctrf_strings_get(&model->seeds.names, name, NULL);
 }
 
 const float *ctrf_model_topic_shares(const ctrf_model_t *model) {
-    return model ? model->topics.shares.at : NULL;
+    if (!model)
+        return NULL;
+    return model->edits.shares.size ? model->edits.shares.at : model->topics.shares.at;
 }
 
 const float *ctrf_model_topic_effects(const ctrf_model_t *model, size_t output) {
-    return output < ctrf_model_output_count(model)
-               ? model->effects.at + output * model->topics.count
-               : NULL;
+    if (output >= ctrf_model_output_count(model))
+        return NULL;
+    const ctrf_floats *effects =
+        model->edits.effects.size ? &model->edits.effects : &model->effects;
+    return effects->at + output * model->topics.count;
 }
 
 size_t ctrf_model_word_count(const ctrf_model_t *model) {

@@ -2,6 +2,7 @@
 #ifndef CTRF_MODEL_MODEL_H
 #define CTRF_MODEL_MODEL_H
 
+#include "model/edits.h"
 #include "model/figures.h"
 #include "model/seeds.h"
 #include "model/topics.h"
@@ -31,6 +32,7 @@ struct ctrf_model {
     ctrf_topics topics;
     ctrf_readout readout;
 
+    ctrf_edits edits;
     ctrf_training training;
     ctrf_floats effects; /* outputs by K */
     ctrf_figures_t figures;

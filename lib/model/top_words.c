@@ -27,6 +27,19 @@ static double word_score(const ctrf_model_t *model, size_t word, size_t topic, i
     return (ranking == CTRF_RANK_PRAISING ? 1 : -1) * effect * fabs(effect) * belonging;
 }
 
+/* A topic that others were merged into ranks its words and theirs, each topic by its share. */
+static double merged_score(const ctrf_model_t *model, size_t word, size_t topic, int32_t ranking,
+                           size_t output) {
+    const ctrf_edits *edits = &model->edits;
+    double score = word_score(model, word, topic, ranking, output);
+    for (size_t other = 0; other < edits->topics.size; other++)
+        if (other != topic && edits->topics.at[other].target == topic)
+            score += word_score(model, word, other, ranking, output) *
+                     model->topics.shares.at[other] /
+                     CTRF_MAX(model->topics.shares.at[topic], CTRF_LEAST_EMISSION);
+    return score;
+}
+
 ctrf_status_t ctrf_model_top_words(const ctrf_model_t *model, size_t topic, int32_t ranking,
                                    size_t output, uint32_t *words, size_t capacity, size_t *found,
                                    ctrf_error_t *error) {
@@ -45,7 +58,7 @@ ctrf_status_t ctrf_model_top_words(const ctrf_model_t *model, size_t topic, int3
     ctrf_best best = {.most = capacity};
     ctrf_status_t status = CTRF_OK;
     for (size_t word = 0; word < model->topics.words && status == CTRF_OK; word++) {
-        double score = word_score(model, word, topic, ranking, output);
+        double score = merged_score(model, word, topic, ranking, output);
         if (score > 0)
             status = ctrf_best_offer(&best, score, word, error);
     }

@@ -1,5 +1,7 @@
 #include "summary/reviews.h"
 
+#include "infer/phrase.h"
+
 #include <math.h>
 
 typedef struct {
@@ -95,8 +97,7 @@ static void add_excerpts(ctrf_summary_t *summary, const ctrf_review *review,
     offer(lists++, &offered, mention->quality);
     for (size_t i = 0; summary->outputs > 1 && mention->contributions && i < summary->outputs;
          i++) {
-        /* A mention's share of a score falls with the square root of its review's length. */
-        float weight = mention->contributions[i] * sqrtf((float)review->text.end);
+        float weight = ctrf_example_weight(mention->contributions[i], review->text.end);
         offer(&lists[CTRF_SIDES * i + (weight > 0 ? CTRF_PRAISE : CTRF_COMPLAINT)], &offered,
               mention->quality * fabsf(weight));
     }

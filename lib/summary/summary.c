@@ -2,7 +2,6 @@
 #include "summary/summary.h"
 
 #include "base/random.h"
-#include "model/model.h"
 #include "platform/float_mode.h"
 
 #include <math.h>
@@ -33,8 +32,10 @@ static uint64_t mixed_in(uint64_t hash, double value) {
 /* Renaming a topic keeps it, since that changes no figure. */
 uint64_t ctrf_model_fingerprint(const ctrf_model_t *model) {
     uint64_t hash = ctrf_model_word_count(model);
-    for (size_t topic = 0; topic < ctrf_model_topic_count(model); topic++)
+    for (size_t topic = 0; topic < ctrf_model_topic_count(model); topic++) {
         hash = mixed_in(hash, ctrf_model_topic_shares(model)[topic]);
+        hash = mixed_in(hash, ctrf_model_topic_hidden(model, topic));
+    }
     for (size_t output = 0; output < ctrf_model_output_count(model); output++)
         hash = mixed_in(hash, ctrf_model_intercept(model, output));
     return hash;
@@ -43,7 +44,8 @@ uint64_t ctrf_model_fingerprint(const ctrf_model_t *model) {
 static ctrf_status_t describe_topic(ctrf_summary_topic *described, const ctrf_model_t *model,
                                     size_t topic, ctrf_error_t *error) {
     const char *name = ctrf_model_topic_name(model, topic);
-    described->named_by_user = topic < ctrf_strings_size(&model->seeds.names);
+    described->hidden = (uint8_t)ctrf_model_topic_hidden(model, topic);
+    described->named_by_user = (uint8_t)ctrf_model_topic_named(model, topic);
     CTRF_TRY(CTRF_APPEND(described->name, name, strlen(name) + 1, error));
     CTRF_TRY(CTRF_APPEND(described->label, name, strlen(name), error));
     uint32_t words[LABEL_WORDS];
