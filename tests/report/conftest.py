@@ -11,6 +11,9 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 COMMAND = os.environ.get("CTRF_COMMAND", ROOT / "build/bin/ctrf")
+SEEDS = """rooms: bed, room; cleanliness: bathroom, shower; service: staff, reception;
+food: breakfast, restaurant; location: location, centre; noise: noise, night; pool: pool, spa;
+price: price, parking"""
 
 
 @pytest.fixture(scope="session")
@@ -35,8 +38,16 @@ class Workshop:
 
     def fit(self, rows, *options):
         path = next(self.paths).with_suffix(".ctrf")
-        self.run("fit", self.write(rows), "-o", path, "--topics", 7, *options)
+        self.run("fit", self.write(rows), "-o", path, "--topics", 8, *options)
         return path
+
+    def edit(self, model, *options):
+        path = next(self.paths).with_suffix(".ctrf")
+        subprocess.run([COMMAND, "edit", model, "-o", path, *options], check=True)
+        return path
+
+    def json(self, command, model, rows, *options):
+        return json.loads(self.run(command, model, self.write(rows), "--format", "json", *options))
 
     def predict(self, model, rows):
         output = self.run("predict", model, self.write(rows), "--format", "jsonl")
@@ -55,7 +66,7 @@ def workshop(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def model(workshop, rows):
-    return workshop.fit(rows)
+    return workshop.fit(rows, "--seed-words", SEEDS)
 
 
 @pytest.fixture(scope="module")

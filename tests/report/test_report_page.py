@@ -36,61 +36,138 @@ def listed(page):
     return settle(page).eval_on_selector_all("article", "all => all.map(a => +a.dataset.row)")
 
 
+def all_text(page, selector):
+    return page.locator(selector).all_inner_texts()
+
+
+def rate(text):
+    return number(text) / 100
+
+
 @pytest.fixture(scope="module")
 def sample_report(workshop, model, rows):
-    return workshop.report(model, rows, "--by", "hotel")
+    return workshop.report(model, rows, "--by", "hotel", "--time", "date")
 
 
-def test_figures_are_those_of_predict(show, sample_report, workshop, model, rows):
+@pytest.fixture(scope="module")
+def summary(workshop, model, rows):
+    return workshop.json("summarize", model, rows, "--by", "hotel", "--time", "date")
+
+
+def test_it_leads_with_the_top_complaints(show, sample_report, summary, rows):
+    page = settle(show(sample_report))
+    top = sorted(summary["topics"], key=lambda t: (-t["complaints"], -t["mentions"]))[:3]
+    assert top[0]["name"] in page.inner_text("#lead")
+    assert page.locator(".card").last.bounding_box()["y"] < 450
+    for card, topic in zip(page.locator(".card").all(), top, strict=True):
+        low, high = (round(100 * end) for end in topic["complaints_interval"])
+        assert topic["name"] in card.locator("h3").inner_text()
+        assert rate(card.locator(".big b").inner_text()) == pytest.approx(
+            topic["complaints"], abs=0.0051
+        )
+        assert f"{topic['complaints_count']} reviews; likely {low} to {high}%" in card.inner_text()
+        assert card.locator("blockquote").all_inner_texts() == topic["complaint_quotes"][:3]
+    assert "describes the model" in page.inner_text("#complaints")
+    page.click("text=Read these complaints >> nth=0")
+    assert settle(page).inner_text("#found").startswith(f"{top[0]['complaints_count']} of 600")
+    assert re.match(rf"{top[0]['name']}\s+complaint", page.inner_text("article ul >> nth=0"))
+
+
+def test_it_agrees_with_the_topics_command(show, workshop, model, rows):
+    """On a file other than the model's own, whose figures are far from those of training."""
+    few = [row for row in rows if row["rating"] < 3]
+    page = show(workshop.report(model, few))
+    for topic in workshop.json("topics", model, few):
+        row = page.locator(f"#ranking tr[data-topic='{topic['topic']}']")
+        shown = [rate(text) for text in row.locator("td").all_inner_texts()[1:4]]
+        expected = [topic[measure] for measure in ("complaints", "praise", "mentions")]
+        assert shown == pytest.approx(expected, abs=0.0051)
+        row.click()
+        share, effect = re.findall(r"[−+]?\d+\.\d+", page.inner_text("#topic .note"))
+        assert rate(share) == pytest.approx(topic["share"], abs=0.00051)
+        assert number(effect) == pytest.approx(topic["effect"], abs=0.00051)
+        assert all_text(page, "#topic blockquote.cost") == topic["damning_sentences"][:3]
+
+
+def test_the_models_figures_are_those_of_predict(show, sample_report, workshop, model, rows):
     page, scored = settle(show(sample_report)), workshop.predict(model, rows)
-    errors = [row["rating"] - score["prediction"] for row, score in zip(rows, scored, strict=True)]
-    centre = fmean(row["rating"] for row in rows)
-    r2 = 1 - fmean(e**2 for e in errors) / fmean((row["rating"] - centre) ** 2 for row in rows)
+    pairs = list(zip(rows, scored, strict=True))
     assert figures(page)["reviews"] == "600"
-    assert number(figures(page)["R² on this file"]) == pytest.approx(r2, abs=0.006)
-
-    ranking = table(page, "#ranking")
-    nets = [number(row[-1]) for row in ranking]
-    assert nets == sorted(nets)
-    baseline = float(re.search(r"baseline of (\d\.\d+)", page.inner_text("#topics"))[1])
-    assert baseline + sum(nets) == pytest.approx(fmean(s["prediction"] for s in scored), abs=0.01)
-    topics = page.eval_on_selector_all("#ranking tbody tr", "all => all.map(r => r.dataset.topic)")
-    for topic, row in zip(topics, ranking, strict=True):
-        share = fmean(score["topics"][int(topic)] for score in scored)
-        assert number(row[1]) == pytest.approx(100 * share, abs=0.1)
-
-    shares = table(page, "#shares")
-    worst = [score["topics"] for row, score in zip(rows, scored, strict=True) if row["rating"] == 1]
+    error = fmean(abs(row["rating"] - score["prediction"]) for row, score in pairs)
+    assert f"the mean error is {error:.2f}" in page.inner_text("#accuracy")
+    worst = [score["topics"] for row, score in pairs if row["rating"] == 1]
     expected = sorted(100 * fmean(column) for column in zip(*worst, strict=True))
-    assert sorted(number(row[1]) for row in shares) == pytest.approx(expected, abs=0.6)
+    shown = sorted(number(row[1]) for row in table(page, "#shares"))
+    assert shown == pytest.approx(expected, abs=0.6)
     assert page.locator("#accuracy polygon").count() == 5
 
 
-def test_comparison_leads_to_a_hotels_reviews(show, sample_report, rows):
-    page = show(sample_report)
-    for name, count, rated, *_ in table(page, "#comparison"):
-        ratings = [row["rating"] for row in rows if row["hotel"] == name]
-        assert (int(count), number(rated)) == pytest.approx(
-            (len(ratings), fmean(ratings)), abs=0.006
-        )
-    page.click("#comparison >> text=Cinderwharf Inn")
+def test_what_is_rising_is_charted_first(show, sample_report):
+    page = settle(show(sample_report))
+    assert "Complaints about noise are rising" in page.inner_text("#lead")
+    assert re.match(
+        r"noise\s+↑ rising\s+\+\d.* a month", page.inner_text("#charts figure >> nth=0")
+    )
+    assert re.match(r"food\s+↓ falling", page.inner_text("#charts figure >> nth=1"))
+    dots = page.locator("#charts figure").first.locator("circle")
+    heights = [float(dot.get_attribute("cy")) for dot in dots.all()]
+    assert len(heights) == 12
+    assert fmean(heights[:4]) > fmean(heights[-4:])
+
+
+def test_two_groups_stand_side_by_side(show, workshop, model, rows):
+    options = "--by", "hotel", "--compare", "Cinderwharf Inn", "Dovewater Grand"
+    page = settle(show(workshop.report(model, rows, *options)))
+    gaps = workshop.json("summarize", model, rows, *options)["comparison"]["topics"]
+    gap = next(100 * topic["complaints"] for topic in gaps if topic["name"] == "cleanliness")
+    for sign in 1, -1:
+        verdict = page.inner_text("#verdict")
+        assert re.search(r"Cinderwharf Inn has more complaints about [^.]*cleanliness", verdict)
+        [row] = (row for row in table(page, "#pairing") if row[0] == "cleanliness")
+        assert number(row[3].split()[0]) == pytest.approx(sign * gap, abs=0.51)
+        assert sign * number(row[1]) > sign * number(row[2])
+        page.select_option("#side-a", label="Dovewater Grand")
+
+
+def test_groups_lead_to_their_reviews_and_thin_ones_are_marked(show, workshop, model, rows):
+    rows = [*rows, rows[0] | {"hotel": "Tiny"}]
+    page = show(workshop.report(model, rows, "--by", "hotel"))
+    groups = {row[0]: row for row in table(page, "#comparison")}
+    assert [name for name in groups if "few reviews" in name] == ["Tinyfew reviews"]
+    ratings = [row["rating"] for row in rows if row["hotel"] == "Cinderwharf Inn"]
+    _, count, rated, _, _, disliked, _ = groups["Cinderwharf Inn"]
+    assert (int(count), number(rated)) == pytest.approx((len(ratings), fmean(ratings)), abs=0.051)
+    assert "cleanliness" in disliked
+    page.click("#comparison button >> text=Cinderwharf Inn")
     assert {rows[row]["hotel"] for row in listed(page)} == {"Cinderwharf Inn"}
-    [liked, disliked] = next(row[4:] for row in table(page, "#comparison") if "Cinder" in row[0])
-    assert "−" in disliked and "−" not in liked
     page.click("#group-filter")
     assert listed(page) == list(range(10))
 
 
-def test_a_topic_shows_its_words_sentences_and_reviews(show, sample_report, rows):
+def test_a_topic_shows_its_words_quotes_and_reviews(show, sample_report, rows):
     page = show(sample_report)
     page.click("#ranking tbody tr >> nth=2")
     assert page.inner_text("#topic h3") == table(page, "#ranking")[2][0]
     assert page.locator("#topic .chip").count() >= 12
-    quotes = page.locator("#topic blockquote").all_inner_texts()
+    quotes = all_text(page, "#topic blockquote")
     assert len(set(quotes)) == 6
     assert all(any(quote in row["text"] for row in rows) for quote in quotes)
     page.click("text=Read its reviews")
     assert page.inner_text("#topic h3") in settle(page).inner_text("article ul >> nth=0")
+
+
+def test_edited_topics(show, workshop, model, rows):
+    edits = "--rename", "noise=sleep", "--merge", "pool=rooms", "--hide", "price"
+    edited = workshop.edit(model, *edits)
+    page = settle(show(workshop.report(edited, rows, "--by", "hotel", "--time", "date")))
+    names = set(all_text(page, ".topic"))
+    assert names == {"rooms", "cleanliness", "service", "food", "location", "sleep"}
+
+
+def test_underlines_use_no_shorthand_that_safari_rejects(show, sample_report):
+    assert not re.search(r"text-decoration: \w+ ", sample_report.read_text())
+    style = "e => ['Line', 'Thickness'].map(key => getComputedStyle(e)['textDecoration' + key])"
+    assert show(sample_report).eval_on_selector(".mention", style) == ["underline", "2px"]
 
 
 def test_search_filter_order_and_paging(show, sample_report, rows):
@@ -112,10 +189,10 @@ def test_search_filter_order_and_paging(show, sample_report, rows):
 
 
 def test_colours_fall_on_the_right_words_after_wide_characters(show, workshop, model):
-    text = "Très 😀 日本語 filthy. Spotless!"
+    text = "Très 😀 日本語 filthy. Spotless bathroom, clean shower!"
     page = show(workshop.report(model, [{"text": text, "rating": 3}]))
     assert page.inner_text("article p") == text
-    assert page.locator(".sentence").all_inner_texts()[-1] == "Spotless!"
+    assert all_text(page, ".mention")[-1].rstrip("!").endswith("clean shower")
     assert "--cost" in page.get_attribute("article .word:text-is('filthy')", "style")
     assert "--earn" in page.get_attribute("article .word:text-is('Spotless')", "style")
 
@@ -133,7 +210,7 @@ def test_markup_stays_text_everywhere(show, workshop, rows):
     page = settle(show(path))
     assert page.locator("img").count() == 0
     assert page.text_content("article p") == hostile[0]["text"]
-    for place in "#comparison", "#accuracy", ".facts", "#output":
+    for place in "#comparison", "#pairing", "#accuracy", ".facts", "#output":
         assert MARKUP in page.text_content(place)
     assert "<img src=x>" in page.inner_text("#ranking")
     assert search(page, "</script>") == 600
@@ -147,8 +224,7 @@ def test_several_responses(show, workshop, rows):
         page.select_option("#output", label=name)
         expected = fmean(row[name] for row in rows if name in row)
         assert number(figures(settle(page))[f"mean {name}"]) == pytest.approx(expected, abs=0.006)
-        widest = max(table(page, "#ranking"), key=lambda row: number(row[3]) - number(row[2]))
-        assert widest[0] == name
+        assert page.inner_text("#accuracy h2") == f"Predicted against true {name}"
 
 
 def test_classes(show, workshop, rows):
@@ -159,7 +235,8 @@ def test_classes(show, workshop, rows):
     found = fmean(score["prediction"] == "good" for row, score in pairs if row["label"] == "good")
     assert number(table(page, "#accuracy")[1][2]) == pytest.approx(100 * found, abs=0.51)
     page.select_option("#output", label="good")
-    assert settle(page).inner_text("#topics h2") == "What points to good"
+    assert "EVIDENCE FOR GOOD" in settle(page).inner_text("#topic")
+    assert number(table(page, "#ranking")[0][-1]) > 0
     unlabelled = settle(show(workshop.report(model, [{"text": row["text"]} for row in rows])))
     assert unlabelled.inner_text("#accuracy h2") == "Predicted classes"
 
@@ -168,23 +245,23 @@ def test_unsupervised(show, workshop, rows):
     page = settle(
         show(workshop.report(workshop.fit(rows, "--unsupervised"), rows, "--by", "hotel"))
     )
-    assert sum(number(row[1]) for row in table(page, "#ranking")) == pytest.approx(100, abs=0.5)
+    assert "Cost" not in page.inner_text("main")
     assert page.is_hidden("#accuracy")
-    assert page.locator("#topic blockquote").count() == 3
+    assert page.locator("#topic blockquote").count() >= 3
     assert len(table(page, "#comparison")) == 8
 
 
 def test_a_file_without_ratings(show, workshop, model, rows):
     page = settle(show(workshop.report(model, [{"text": row["text"]} for row in rows])))
     assert page.inner_text("#shares h2") == "Topic shares by predicted rating"
-    assert "R² on this file" not in figures(page)
-    assert page.is_hidden("#groups")
+    assert "nothing to check the predictions against" in page.inner_text("#accuracy")
+    assert all(page.is_hidden(part) for part in ("#groups", "#sides", "#trends"))
 
 
 @pytest.mark.parametrize("texts", [["zzyzx"], ["Rude\0staff", "zzyzx"], ["Rude staff."] * 256])
 def test_reviews_with_little_to_say(show, workshop, model, texts):
-    rows = [{"text": text, "rating": 2, "hotel": ""} for text in texts]
-    page = show(workshop.report(model, rows, "--by", "hotel"))
+    rows = [{"text": text, "rating": 2, "hotel": "", "date": "2020-03-25"} for text in texts]
+    page = show(workshop.report(model, rows, "--by", "hotel", "--time", "date"))
     assert listed(page) == list(range(len(texts)))[:10]
 
 
@@ -205,7 +282,7 @@ def test_a_long_review_opens_at_the_match(show, workshop, model):
     page = show(workshop.report(model, [{"text": text, "rating": 4}]))
     assert search(page, "walrus") == 1
     assert page.is_visible("mark") and len(page.inner_text("article p")) < 1000
-    page.click("text=Show all")
+    page.click("article >> text=Show all")
     assert page.inner_text("article p") == text
 
 

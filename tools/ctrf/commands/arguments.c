@@ -55,6 +55,41 @@ static int add_list(arguments_t *arguments, const option_t *option, const char *
     return status;
 }
 
+static int refuse_twice(const char *prefix, const char *name, const char *first, const char *second,
+                        ctrf_error_t *error) {
+    if (!first || strcmp(first, second) == 0)
+        return 0;
+    return FAIL(error, "%s%s is given twice, as '%s' and as '%s'; it takes one value", prefix,
+                shown(name).text, shown(first).text, shown(second).text);
+}
+
+static int set_value(const option_t *option, const char **field, const char *value,
+                     ctrf_error_t *error) {
+    const char *earlier = *field;
+    *field = value;
+    return refuse_twice("--", option->name, earlier, value, error);
+}
+
+static int set_once(arguments_t *arguments, const char *key, const char *value,
+                    ctrf_error_t *error) {
+    if (refuse_twice("the option ", key, arguments_setting(arguments, key), value, error))
+        return -1;
+    set(arguments, key, value);
+    return 0;
+}
+
+/* getopt_long has given the first value. This takes the next word for the second. */
+static int set_pair(arguments_t *arguments, const option_t *option, int count, char **words,
+                    ctrf_error_t *error) {
+    const char **pair = (const char **)((char *)arguments + option->offset);
+    if (optind >= count || strncmp(words[optind], "--", 2) == 0)
+        return FAIL(error, "--%s needs two values", option->name);
+    return set_value(option, pair, optarg, error) ||
+                   set_value(option, pair + 1, words[optind++], error)
+               ? -1
+               : 0;
+}
+
 static int apply(arguments_t *arguments, const option_t *option, char *value, ctrf_error_t *error) {
     void *field = (char *)arguments + option->offset;
     switch (option->kind) {
@@ -65,21 +100,18 @@ static int apply(arguments_t *arguments, const option_t *option, char *value, ct
             LIST_PUSH(arguments->request.responses, value);
         return 0;
     case VALUE:
-        *(const char **)field = value;
-        return 0;
+        return set_value(option, field, value, error);
     case VALUES:
         LIST_PUSH(*(names_t *)field, value);
         return 0;
     case SETTING:
-        set(arguments, option->key, value ? value : "true");
-        return 0;
+        return set_once(arguments, option->key, value ? value : "true", error);
     case SETTING_ANY: {
         char *equals = strchr(value, '=');
         if (!equals)
             return FAIL(error, "--set takes KEY=VALUE, not '%s'", shown(value).text);
         *equals = '\0';
-        set(arguments, value, equals + 1);
-        return 0;
+        return set_once(arguments, value, equals + 1, error);
     }
     default:
         return add_list(arguments, option, value, error);
@@ -120,6 +152,8 @@ int arguments_parse(arguments_t *arguments, unsigned command, int count, char **
         const option_t *option = option_for(code, command);
         if (code == 1)
             LIST_PUSH(arguments->operands, optarg);
+        else if (option && option->kind == PAIR)
+            status = set_pair(arguments, option, count, words, error);
         else if (option)
             status = apply(arguments, option, optarg, error);
         else
@@ -137,6 +171,11 @@ void arguments_free(arguments_t *arguments) {
     free(arguments->settings.items);
     free(arguments->operands.items);
     free(arguments->lists.items);
+    free(arguments->summaries.items);
+    free(arguments->renames.items);
+    free(arguments->merges.items);
+    free(arguments->hides.items);
+    free(arguments->restores.items);
     free(arguments->examples.items);
     free(arguments->request.texts.items);
     free(arguments->request.responses.items);

@@ -12,7 +12,9 @@ enum {
     ANNOTATE = 16,
     REPORT = 32,
     OPTIONS = 64,
-    HELP = 128
+    HELP = 128,
+    SUMMARIZE = 256,
+    EDIT = 512
 };
 
 /* The processes that share a fit. The callbacks are those of ctrf_options_set_cluster. */
@@ -34,6 +36,8 @@ typedef struct {
     request_t request;
     LIST(setting_t) settings; /* the library's options that the user gave */
     const char *output, *format, *method, *model, *title, *count;
+    const char *period, *time_format, *cost_of, *save, *compared[2];
+    names_t summaries, renames, merges, hides, restores;
     bool unsupervised, stream, quiet, help;
     bool effects, mentions, tokens, sentences, posteriors, feature_weights;
     const cluster_t *cluster; /* NULL for one process */
@@ -42,6 +46,7 @@ typedef struct {
 typedef enum {
     SWITCH,       /* sets the bool at `offset` */
     VALUE,        /* sets the string at `offset` */
+    PAIR,         /* sets the two strings at `offset` */
     VALUES,       /* adds to the names at `offset` */
     CLASSES,      /* a switch that may name the label's column */
     SETTING,      /* sets the library's option `key`, to "true" if it takes no value */

@@ -18,19 +18,34 @@ const command_t COMMANDS[] = {
      "topic's contribution to the score. On a pipe, it answers each line as it arrives.",
      "ctrf predict hotel.ctrf new.csv --id review_id -o predictions.csv\n"
      "echo 'The staff were rude.' | ctrf predict hotel.ctrf - --input-format lines --tokens"},
+    {"summarize", "MODEL FILE", SUMMARIZE, 2, 2, run_summarize,
+     "Find the top complaints, trends and differences",
+     "Gives the share of reviews that mention each topic, complain about it and praise it, and "
+     "what its complaints cost, with intervals, phrases and quotes: overall, by group and by "
+     "period.",
+     "ctrf summarize hotel.ctrf reviews.csv --time date\n"
+     "ctrf summarize hotel.ctrf reviews.csv --by hotel --compare Ritz Savoy\n"
+     "ctrf summarize hotel.ctrf reviews.csv --by hotel --format csv"},
     {"topics", "MODEL [FILE]", TOPICS, 1, 2, run_topics, "Show each topic's words and effect",
      "Lists each topic's share, its effect on the rating, and its most probable, distinctive, "
-     "praising and damning words. With a FILE, it adds the most telling sentences found there.",
+     "praising and damning words. With a FILE, the figures are that file's, and quotes from it "
+     "follow.",
      "ctrf topics hotel.ctrf\n"
      "ctrf topics hotel.ctrf reviews.csv --format json"},
+    {"edit", "MODEL -o MODEL", EDIT, 1, 1, run_edit, "Rename, merge and hide topics",
+     "Saves a copy of the model with its topics edited, and the same predictions. A TOPIC is its "
+     "number or its name before this edit. Each option may be repeated.",
+     "ctrf edit hotel.ctrf -o hotel.ctrf --rename 3=breakfast --merge 7=3 --hide 12"},
     {"eval", "MODEL FILE", EVAL, 2, 2, run_eval, "Score a model on unseen documents",
      "Gives R2 and RMSE or accuracy, each beside the trivial predictor's, the coherence of the "
      "topics, and the likelihood by document completion.",
      "ctrf eval hotel.ctrf test.csv"},
-    {"report", "MODEL FILE -o PAGE", REPORT, 2, 2, run_report, "Make a page to explore reviews",
-     "Writes one HTML page that works offline: what each topic costs or earns, and the reviews, "
+    {"report", "MODEL FILE -o PAGE", REPORT, 2, 2, run_report,
+     "Make a page of complaints, trends and reviews",
+     "Writes one HTML page that works offline: the top complaints, trends and comparisons, and the "
+     "reviews, "
      "searchable and coloured by topic.",
-     "ctrf report hotel.ctrf reviews.csv --by hotel -o report.html"},
+     "ctrf report hotel.ctrf reviews.csv --by hotel --time date -o report.html"},
     {"annotate", "FILE", ANNOTATE, 1, 1, run_annotate, "Write the tokens that the library sees",
      "Writes each document's tokens, features and links as JSON Lines, with its ratings or label. "
      "Every command reads that form, so you can add features of your own.",
@@ -60,7 +75,7 @@ static int check_usage(const command_t *command, const arguments_t *arguments,
                  arguments->request.classes ? " (--response names the column of classes)" : "");
     else if (count < command->least_operands)
         describe(error, "a file's name is missing (- is standard input)");
-    else if (command->bit == FIT && !arguments->output)
+    else if (command->bit & (FIT | EDIT) && !arguments->output)
         describe(error, "-o must say where to save the model");
     else
         return 0;

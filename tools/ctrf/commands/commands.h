@@ -6,8 +6,8 @@
 
 typedef int command_fn(arguments_t *arguments, ctrf_error_t *error);
 
-command_fn run_fit, run_predict, run_topics, run_eval, run_annotate, run_report, run_options,
-    run_help;
+command_fn run_fit, run_predict, run_topics, run_eval, run_annotate, run_report, run_summarize,
+    run_edit, run_options, run_help;
 
 typedef struct {
     const char *name, *operands;

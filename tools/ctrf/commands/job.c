@@ -92,12 +92,6 @@ void add_passage(buffer_t *out, const batch_t *batch, size_t document, const uin
     }
 }
 
-void add_sentence(buffer_t *out, const batch_t *batch, size_t document, size_t sentence,
-                  bool own_tokens) {
-    const uint32_t *spans = ctrf_result_sentence_spans(batch->result, document);
-    add_passage(out, batch, document, spans + 2 * sentence, own_tokens);
-}
-
 void put_id(buffer_t *out, const batch_t *batch, size_t document) {
     const entry_t *entry = &batch->entries.items[document];
     slice_t id = {batch->strings.bytes + entry->id, entry->id_length};

@@ -76,10 +76,6 @@ static inline slice_t batch_span(const batch_t *batch, size_t document, const ui
 void add_passage(buffer_t *out, const batch_t *batch, size_t document, const uint32_t *ends,
                  bool own_tokens);
 
-/* The same of a sentence. */
-void add_sentence(buffer_t *out, const batch_t *batch, size_t document, size_t sentence,
-                  bool own_tokens);
-
 /* Adds the member "id" to a JSON object. */
 void put_id(buffer_t *out, const batch_t *batch, size_t document);
 

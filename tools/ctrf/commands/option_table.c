@@ -4,24 +4,27 @@
 #define KEY(kind, key) kind, 0, key
 
 enum {
-    SCORING = PREDICT | TOPICS | EVAL | REPORT,
+    SCORING = PREDICT | TOPICS | EVAL | REPORT | SUMMARIZE,
+    POOLING = REPORT | SUMMARIZE,
     PREPARING = FIT | ANNOTATE,
     READING = SCORING | PREPARING
 };
 
 const option_t OPTION_TABLE[] = {
-    {"output", "PATH", FIT, FIELD(VALUE, output), "Where to save the model."},
+    {"output", "PATH", FIT | EDIT, FIELD(VALUE, output), "Where to save the model."},
     {"output", "PATH", SCORING | ANNOTATE, FIELD(VALUE, output),
      "Write to this file, not to standard output."},
     {"format", "jsonl|csv", PREDICT, FIELD(VALUE, format),
      "The default is jsonl, or csv if the output's name ends with .csv."},
     {"format", "text|json", TOPICS | EVAL, FIELD(VALUE, format), "The default is text."},
+    {"format", "text|json|csv", SUMMARIZE, FIELD(VALUE, format),
+     "The default is text, or what the output's name ends with."},
     {"format", "text|json|markdown", OPTIONS, FIELD(VALUE, format), "The default is text."},
     {"format", "text|man", HELP, FIELD(VALUE, format), "The default is text."},
 
     {"text", "NAME", READING, FIELD(VALUES, request.texts),
      "The column of text. Repeat it to join several, such as a title and a body."},
-    {"response", "NAME", PREPARING | EVAL | REPORT, FIELD(VALUES, request.responses),
+    {"response", "NAME", PREPARING | EVAL | POOLING, FIELD(VALUES, request.responses),
      "The column of ratings or labels. Repeat it for several ratings."},
     {"classes", NULL, PREPARING, FIELD(CLASSES, request.classes),
      "The response is a class, by default in the column 'label'."},
@@ -37,9 +40,27 @@ const option_t OPTION_TABLE[] = {
      "The same, for a column whose numbers stand for categories."},
     {"id", "NAME", PREDICT | ANNOTATE | REPORT, FIELD(VALUE, request.id),
      "The column to pass through. The default is 'id', if there is one."},
-    {"by", "NAME", REPORT, FIELD(VALUE, request.group),
+    {"by", "NAME", POOLING, FIELD(VALUE, request.group),
      "A column to compare by, such as the hotel or product."},
+    {"time", "NAME", POOLING, FIELD(VALUE, request.time),
+     "A column of dates, for trends: ISO dates, Unix times, or dates with the month's name."},
+    {"time-format", "dmy|mdy|ymd", POOLING, FIELD(VALUE, time_format),
+     "The order of the numbers in dates such as 03/04/2020."},
+    {"period", "UNIT", POOLING, FIELD(VALUE, period),
+     "day, week, month, quarter or year. The default suits the span of the dates."},
+    {"compare", "A B", POOLING, FIELD(PAIR, compared), "Two groups, or two periods, to compare."},
+    {"cost-of", "NAME", POOLING, FIELD(VALUE, cost_of),
+     "The response that costs are in, if not the model's first."},
+    {"save", "PATH", SUMMARIZE, FIELD(VALUE, save),
+     "Also save the summary, for a later --include."},
+    {"include", "PATH", SUMMARIZE, FIELD(VALUES, summaries),
+     "Add the reviews of a saved summary. May be repeated."},
     {"title", "TEXT", REPORT, FIELD(VALUE, title), "The page's title."},
+
+    {"rename", "TOPIC=NAME", EDIT, FIELD(VALUES, renames), "Give a topic a new name."},
+    {"merge", "TOPIC=TARGET", EDIT, FIELD(VALUES, merges), "Make a topic part of another."},
+    {"hide", "TOPIC", EDIT, FIELD(VALUES, hides), "Leave a topic out of mentions and lists."},
+    {"restore", "TOPIC", EDIT, FIELD(VALUES, restores), "Undo a topic's merging or hiding."},
 
     {"topics", "K|auto", FIT, KEY(SETTING, "topics"),
      "The number of topics; auto chooses it on the training data. The default is 20."},
@@ -109,8 +130,9 @@ const option_t OPTION_TABLE[] = {
     {"threads", "N", READING, KEY(SETTING, "threads"), "The default, 0, uses all cores allowed."},
     {"set", "KEY=VALUE", READING, KEY(SETTING_ANY, NULL),
      "Set any option of the library; `ctrf options` lists them. May be repeated."},
-    {"quiet", NULL, READING, FIELD(SWITCH, quiet), "Show only warnings and errors."},
-    {"help", NULL, READING | OPTIONS | HELP, FIELD(SWITCH, help), "Show the command's help."},
+    {"quiet", NULL, READING | EDIT, FIELD(SWITCH, quiet), "Show only warnings and errors."},
+    {"help", NULL, READING | EDIT | OPTIONS | HELP, FIELD(SWITCH, help),
+     "Show the command's help."},
 };
 
 const size_t OPTION_COUNT = COUNT_OF(OPTION_TABLE);

@@ -1,14 +1,14 @@
-/* ctrf report: hands scored batches to the page in report/. */
+/* ctrf report: hands scored batches to a summary, and to the page in report/. */
 #include "report/report.h"
 
 #include "commands/commands.h"
-#include "commands/job.h"
+#include "commands/pooling.h"
 
 #include <unistd.h>
 
 typedef struct {
-    job_t job;
-    report_t *page;
+    pooling_t pooling;
+    reviews_t reviews;
 } reporter_t;
 
 static const char *or_null(slice_t text) {
@@ -16,13 +16,12 @@ static const char *or_null(slice_t text) {
 }
 
 static int add_batch(void *user, const batch_t *batch, ctrf_error_t *error) {
-    const reporter_t *reporter = user;
-    const plan_t *plan = &reporter->job.reader.plan;
+    reporter_t *reporter = user;
+    const plan_t *plan = &reporter->pooling.job.reader.plan;
     size_t responses = plan->classes ? 0 : plan->responses.count;
-    report_document_t *documents = allocated(calloc(batch->entries.count, sizeof *documents));
     for (size_t i = 0; i < batch->entries.count; i++) {
         const entry_t *entry = &batch->entries.items[i];
-        documents[i] = (report_document_t){
+        report_document_t document = {
             .text = batch->strings.bytes + entry->text,
             .length = entry->text_length,
             .own_tokens = plan->own_tokens,
@@ -30,26 +29,25 @@ static int add_batch(void *user, const batch_t *batch, ctrf_error_t *error) {
             .label = or_null(batch_string(batch, entry->label)),
             .group = or_null(batch_string(batch, entry->group)),
             .id = or_null(batch_string(batch, entry->id)),
+            .time = or_null(batch_string(batch, entry->time)),
         };
+        reviews_add(&reporter->reviews, batch->result, i, &document);
     }
-    int status = report_add(reporter->page, batch->result, documents, error);
-    free(documents);
-    return status;
+    return pooling_add(&reporter->pooling, batch, error);
 }
 
 static int make_page(reporter_t *reporter, ctrf_error_t *error) {
-    job_t *job = &reporter->job;
-    reader_t *reader = &job->reader;
-    reader->skips_unusable = true;
-    const char *title = job->arguments->title, *slash = strrchr(reader->columns.file, '/');
+    job_t *job = &reporter->pooling.job;
+    const char *file = job->reader.columns.file, *slash = strrchr(file, '/');
+    const char *title = job->arguments->title;
     if (!title)
-        title = slash ? slash + 1 : reader->columns.file;
-    const column_t *group = reader->plan.group;
-    reporter->page = report_begin(job->model, title, group ? group->name : NULL);
+        title = slash ? slash + 1 : file;
+    reporter->reviews.model = job->model;
     stages_t stages = {.detail = "tokens", .gather = add_batch, .user = reporter, .large = true};
-    if (job_run(job, &stages, error) || job_account_for_rows(job, error))
+    if (job_run(job, &stages, error) || job_account_for_rows(job, error) ||
+        pooling_finish(&reporter->pooling, error))
         return -1;
-    report_finish(reporter->page, job->sink.file);
+    report_write(&reporter->pooling.findings, &reporter->reviews, title, job->sink.file);
     return 0;
 }
 
@@ -60,11 +58,10 @@ int run_report(arguments_t *arguments, ctrf_error_t *error) {
     arguments->request.response_use = RESPONSES_OPTIONAL;
     arguments->request.wants_id = true;
     const char **paths = arguments->operands.items;
-    int failed = job_open(&reporter.job, arguments, paths[0], paths[1], error) ||
+    int failed = pooling_open(&reporter.pooling, arguments, paths[0], paths[1], error) ||
                  make_page(&reporter, error);
-    if (reporter.page)
-        report_free(reporter.page);
-    int status = job_close(&reporter.job, failed, error);
+    reviews_free(&reporter.reviews);
+    int status = pooling_close(&reporter.pooling, failed, error);
     if (!status && arguments->output)
         note("Wrote %s.", arguments->output);
     return status;

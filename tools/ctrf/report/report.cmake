@@ -5,7 +5,7 @@ function(ctrf_report_page output)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${parts})
 
   file(READ ${folder}/style.css style)
-  foreach(name dom data statistics topics outcomes groups passage reviews main)
+  foreach(name dom data numbers complaints topics trends sides groups outcomes passage reviews main)
     file(READ ${folder}/${name}.js part)
     string(APPEND script "${part}")
   endforeach()

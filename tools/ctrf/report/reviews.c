@@ -18,9 +18,35 @@ static explained_t explained_outputs(const ctrf_model_t *model, const ctrf_resul
     return (explained_t){0, ctrf_model_output_count(model)};
 }
 
-/* The known words and the shares; then for each explained output the truth, the prediction and the
- * effects. For classes, whose truth is among the labels, the two are the probability and the class.
- */
+size_t reviews_explained_outputs(const reviews_t *reviews) {
+    return ctrf_model_task(reviews->model) == CTRF_TASK_CLASSES
+               ? 1
+               : ctrf_model_output_count(reviews->model);
+}
+
+static double class_number(const ctrf_model_t *model, const char *label) {
+    size_t output = 0;
+    while (label && output < ctrf_model_output_count(model) &&
+           strcmp(label, ctrf_model_output_name(model, output)) != 0)
+        output++;
+    return label ? (double)output : NAN;
+}
+
+/* For each topic, the sum of 1 if it is mentioned, 2 if complained about and 4 if praised. */
+static void put_voices(buffer_t *block, const ctrf_result_t *result, size_t row, size_t topics) {
+    uint8_t voices[CTRF_MAX_TOPICS];
+    memset(voices, 0, topics);
+    for (size_t i = 0; i < ctrf_result_mention_count(result, row); i++) {
+        int32_t polarity = ctrf_result_mention_polarities(result, row)[i];
+        voices[ctrf_result_mention_topics(result, row)[i]] |=
+            1 + 2 * (polarity < 0) + 4 * (polarity > 0);
+    }
+    for (size_t topic = 0; topic < topics; topic++)
+        block_put_float(block, voices[topic]);
+}
+
+/* The known words, the shares and the voices; then for each explained output, its outcome and its
+ * effects. */
 static void put_numbers(reviews_t *reviews, const ctrf_result_t *result, size_t row,
                         const report_document_t *document) {
     buffer_t *block = &reviews->numbers;
@@ -29,33 +55,46 @@ static void put_numbers(reviews_t *reviews, const ctrf_result_t *result, size_t 
     block_put_float(block, ctrf_result_known_words(result)[row]);
     for (size_t topic = 0; topic < topics; topic++)
         block_put_rough_float(block, ctrf_result_topics(result)[row * topics + topic]);
+    put_voices(block, result, row, topics);
 
     explained_t explained = explained_outputs(reviews->model, result, row);
     for (size_t output = explained.first; output < explained.first + explained.count; output++) {
         size_t cell = row * outputs + output;
         double prediction = ctrf_result_predictions(result)[cell];
-        if (ctrf_model_task(reviews->model) == CTRF_TASK_CLASSES) {
-            block_put_float(block, prediction);
-            block_put_float(block, (double)output);
-        } else {
-            block_put_float(block, document->responses ? document->responses[output] : NAN);
-            block_put_float(block, prediction);
-        }
+        bool classes = ctrf_model_task(reviews->model) == CTRF_TASK_CLASSES;
+        block_put_float(block, classes               ? class_number(reviews->model, document->label)
+                               : document->responses ? document->responses[output]
+                                                     : NAN);
+        block_put_float(block, classes ? (double)output : prediction);
+        block_put_float(block, classes ? prediction : 0);
         for (size_t topic = 0; topic < topics; topic++)
             block_put_rough_float(block, ctrf_result_effects(result)[cell * topics + topic]);
     }
 }
 
+const float *reviews_shares(const reviews_t *reviews, size_t row) {
+    size_t topics = ctrf_model_topic_count(reviews->model);
+    size_t width = 1 + 2 * topics + reviews_explained_outputs(reviews) * (OUTCOME_FIELDS + topics);
+    return (const float *)reviews->numbers.bytes + row * width + 1;
+}
+
+const float *reviews_outcome(const reviews_t *reviews, size_t row, size_t explained) {
+    size_t topics = ctrf_model_topic_count(reviews->model);
+    return reviews_shares(reviews, row) + 2 * topics + explained * (OUTCOME_FIELDS + topics);
+}
+
 static void put_labels(buffer_t *block, const report_document_t *document) {
-    const char *labels[] = {document->id, document->group, document->label};
+    const char *labels[] = {document->id, document->group, document->label, document->time};
     for (size_t i = 0; i < COUNT_OF(labels); i++) {
         buffer_text(block, labels[i] ? labels[i] : "");
         buffer_char(block, '\0');
     }
 }
 
-void reviews_put_text(buffer_t *block, const ctrf_result_t *result, size_t row,
-                      const report_document_t *document, size_t start, size_t end) {
+/* With spaces between own tokens. */
+static void put_text(buffer_t *block, const ctrf_result_t *result, size_t row,
+                     const report_document_t *document) {
+    size_t start = 0, end = document->length;
     const uint32_t *spans = ctrf_result_token_spans(result, row);
     size_t tokens = document->own_tokens ? ctrf_result_token_count(result, row) : 0;
     for (size_t token = 0; token < tokens; token++) {
@@ -97,18 +136,20 @@ static void put_span(buffer_t *block, cursor_t *cursor, const uint32_t *span) {
     }
 }
 
-/* A list of marks ends with 0. Each opens with its topic plus one, then its span. */
-static void put_sentence_marks(buffer_t *block, const ctrf_result_t *result, size_t row,
-                               const report_document_t *document) {
+/* A list of marks ends with 0. Each has its topic plus one, its span, and its level plus LEVELS.
+ * A mention's level is its polarity. */
+static void put_mention_marks(buffer_t *block, const ctrf_result_t *result, size_t row,
+                              const report_document_t *document) {
     cursor_t cursor = cursor_at_start(result, row, document);
-    for (size_t sentence = 0; sentence < ctrf_result_sentence_count(result, row); sentence++) {
-        block_put_count(block, ctrf_result_sentence_topics(result, row)[sentence] + 1);
-        put_span(block, &cursor, ctrf_result_sentence_spans(result, row) + 2 * sentence);
+    for (size_t i = 0; i < ctrf_result_mention_count(result, row); i++) {
+        block_put_count(block, ctrf_result_mention_topics(result, row)[i] + 1);
+        put_span(block, &cursor, ctrf_result_mention_spans(result, row) + 2 * i);
+        block_put_count(block,
+                        (size_t)(ctrf_result_mention_polarities(result, row)[i] + 1) * LEVELS);
     }
     block_put_count(block, 0);
 }
 
-/* A word's mark goes on with its level plus LEVELS. */
 static void put_word_marks(buffer_t *block, const ctrf_result_t *result, size_t row,
                            const report_document_t *document, size_t output, size_t outputs) {
     const float *contributions = ctrf_result_token_contributions(result, row);
@@ -138,9 +179,9 @@ void reviews_add(reviews_t *reviews, const ctrf_result_t *result, size_t row,
                  const report_document_t *document) {
     put_numbers(reviews, result, row, document);
     put_labels(&reviews->labels, document);
-    reviews_put_text(&reviews->texts, result, row, document, 0, document->length);
+    put_text(&reviews->texts, result, row, document);
     buffer_char(&reviews->texts, '\0');
-    put_sentence_marks(&reviews->marks, result, row, document);
+    put_mention_marks(&reviews->marks, result, row, document);
     explained_t explained = explained_outputs(reviews->model, result, row);
     for (size_t i = 0; i < explained.count; i++)
         put_word_marks(&reviews->marks, result, row, document, explained.first + i,

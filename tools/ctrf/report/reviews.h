@@ -4,7 +4,21 @@
 #define CTRF_COMMAND_REPORT_REVIEWS_H
 
 #include "report/block.h"
-#include "report/report.h"
+
+#include <ctrf/ctrf.h>
+
+/* What the input says of one document. Strings are UTF-8, and last only for the call. */
+typedef struct report_document {
+    const char *text; /* the bytes that the result's spans index; may hold NUL */
+    size_t length;
+    /* Own tokens are laid end to end in `text`, so the page puts a space between their spans. */
+    int own_tokens;
+    const double *responses; /* one for each output, NaN if missing; NULL unless a regression */
+    const char *label;       /* the true class, or NULL */
+    const char *group;       /* the value in the column to compare by, or NULL */
+    const char *id;          /* or NULL */
+    const char *time;        /* as it was written, or NULL */
+} report_document_t;
 
 /* Reviews to a block: showing one review unpacks its whole block. */
 enum { REVIEWS_PER_BLOCK = 256 };
@@ -18,12 +32,19 @@ typedef struct reviews {
     buffer_t written;         /* their full ones, as part of the page */
 } reviews_t;
 
-/* Appends bytes `start` to `end` of the text, with spaces between own tokens. */
-void reviews_put_text(buffer_t *block, const ctrf_result_t *result, size_t row,
-                      const report_document_t *document, size_t start, size_t end);
-
+/* `result` has mentions, and detail at "tokens". */
 void reviews_add(reviews_t *reviews, const ctrf_result_t *result, size_t row,
                  const report_document_t *document);
+
+/* A review is explained for every response, or for the one class that was predicted. */
+size_t reviews_explained_outputs(const reviews_t *reviews);
+
+/* Of a class these are numbers; a true class that the model lacks has the one after its last. */
+enum { OUTCOME_TRUTH, OUTCOME_PREDICTION, OUTCOME_PROBABILITY, OUTCOME_FIELDS };
+
+/* These read a review's numbers back, until it is finished. */
+const float *reviews_shares(const reviews_t *reviews, size_t row);
+const float *reviews_outcome(const reviews_t *reviews, size_t row, size_t explained);
 
 /* Adds the numbers and labels to `overview`, and the last texts and marks to `written`. */
 void reviews_finish(reviews_t *reviews, buffer_t *overview);

@@ -1,4 +1,4 @@
-// Reads the blocks that reviews.c and summary.c write. A review is known by its row number.
+// Reads the blocks that reviews.c and overview.c write. A review is known by its row number.
 
 const data = {};
 const view = { output: 0 };  // the response or class on show
@@ -30,41 +30,48 @@ const wholeFile = new Promise((resolve, reject) => addEventListener("DOMContentL
 }));
 
 async function loadData() {
-  const [summary, numbers, labels] =
-    await Promise.all(["summary", "numbers", "labels"].flatMap(blocksOf).map(unpack));
-  Object.assign(data, JSON.parse(decoder.decode(summary)));
+  const [overview, numbers, labels] =
+    await Promise.all(["overview", "numbers", "labels"].flatMap(blocksOf).map(unpack));
+  Object.assign(data, JSON.parse(decoder.decode(overview)));
   data.regression = data.task === "regression";
   data.classes = data.task === "classes";
   data.supervised = data.regression || data.classes;
-  data.K = data.topics.length;
-  data.explained = data.classes ? 1 : data.outputs.length;
-  data.width = 1 + data.K + data.explained * (2 + data.K);
-  data.topics.forEach((topic, number) => {
-    topic.label = topic.name || topic.distinctive.words.slice(0, 3).join(", ") || `topic ${number}`;
-    topic.title = `Topic ${number}: ${topic.label}`;
-  });
-
+  data.K = data.about.length;
+  data.explained = data.outcomes.length;
+  data.width = 1 + 2 * data.K + data.explained * (OUTCOME_FIELDS + data.K);
+  // Hidden topics are left out of `ranked`, and have no figures.
+  data.topics = data.about.map((about, number) => ({
+    ...about,
+    ...data.topics.find(({ topic }) => topic === number),
+    label: about.name || about.words.slice(0, 3).join(", ") || `topic ${number}`,
+  }));
+  data.topics.forEach((topic, number) => (topic.title = `Topic ${number}: ${topic.label}`));
   data.numbers = new Float32Array(numbers.buffer);
   data.labels = splitTexts(decoder.decode(labels));
-  // Of a review without a known word the model says nothing, so it stays out of every figure.
-  data.scored = range(data.count).filter((row) => knownWords(row) > 0);
 }
 
+const OUTCOME_FIELDS = 3, LABELS = 4;
+const VOICES = { mentions: 1, complaints: 2, praise: 4 };
+
 const slot = () => (data.classes ? 0 : view.output);
-const outputAt = (row) => row * data.width + 1 + data.K + slot() * (2 + data.K);
+const outputAt = (row) => row * data.width + 1 + 2 * data.K + slot() * (OUTCOME_FIELDS + data.K);
 const knownWords = (row) => data.numbers[row * data.width];
 const shareOf = (row, topic) => data.numbers[row * data.width + 1 + topic];
-const effectOf = (row, topic) => data.numbers[outputAt(row) + 2 + topic];
+const voices = (row, topic, voice) =>
+  (data.numbers[row * data.width + 1 + data.K + topic] & VOICES[voice]) > 0;
+const effectOf = (row, topic) => data.numbers[outputAt(row) + OUTCOME_FIELDS + topic];
+// Of classes, these two are numbers.
 const ratingOf = (row) => data.numbers[outputAt(row)];
 const predictionOf = (row) => data.numbers[outputAt(row) + 1];
-const probabilityOf = ratingOf;  // of the predicted class, whose number is the prediction
+const probabilityOf = (row) => data.numbers[outputAt(row) + 2];
 const predictedClassOf = (row) => data.outputs[predictionOf(row)].name;
-const idOf = (row) => data.labels[3 * row];
-const groupOf = (row) => data.labels[3 * row + 1];
-const classOf = (row) => data.labels[3 * row + 2];
+const idOf = (row) => data.labels[LABELS * row];
+const groupOf = (row) => data.labels[LABELS * row + 1];
+const classOf = (row) => data.labels[LABELS * row + 2];
+const timeOf = (row) => data.labels[LABELS * row + 3];
 const outputName = () => data.outputs[view.output].name;
-const hasTruth = (row) =>
-  data.regression ? !Number.isNaN(ratingOf(row)) : data.classes && classOf(row) !== "";
+const outcomes = () => data.outcomes[slot()];
+const hasTruth = (row) => data.supervised && !Number.isNaN(ratingOf(row));
 
 const fold = (text) => text.toLowerCase().normalize().replaceAll("’", "'");
 
@@ -78,7 +85,7 @@ function searchableTexts() {
   })();
 }
 
-// The lists of marks of a block's review number `index`: its sentences, then its words for each
+// The lists of marks of a block's review number `index`: its mentions, then its words for each
 // explained output. Their places are byte offsets.
 function readMarks(bytes, index) {
   let at = 0;
@@ -90,12 +97,12 @@ function readMarks(bytes, index) {
     }
   };
   const LEVELS = 15;
-  const list = (words) => {
+  const list = () => {
     const marks = [];
     for (let topic, end = 0; (topic = next());) {
       const start = end + next();
       end = start + next();
-      marks.push({ topic: topic - 1, start, end, level: words ? next() / LEVELS - 1 : 0 });
+      marks.push({ topic: topic - 1, start, end, level: next() / LEVELS - 1 });
     }
     return marks;
   };
@@ -104,7 +111,7 @@ function readMarks(bytes, index) {
   return lists;
 }
 
-// A review's text, with its sentences and telling words as places in that string.
+// A review's text, with its mentions and telling words as places in that string.
 async function loadReview(row) {
   const block = Math.floor(row / data.perBlock), index = row % data.perBlock;
   const file = await wholeFile;
@@ -116,6 +123,6 @@ async function loadReview(row) {
   const units = new Uint32Array(bytes.length + 1);
   bytes.forEach((byte, i) => (units[i + 1] = units[i] + (byte >> 6 !== 2) + (byte >= 0xf0)));
   const place = (mark) => ({ ...mark, start: units[mark.start], end: units[mark.end] });
-  const [sentences, ...words] = readMarks(marks, index).map((list) => list.map(place));
-  return { row, text: decoder.decode(bytes), sentences, words: words[slot()] ?? [] };
+  const [mentions, ...words] = readMarks(marks, index).map((list) => list.map(place));
+  return { row, text: decoder.decode(bytes), mentions, words: words[slot()] ?? [] };
 }

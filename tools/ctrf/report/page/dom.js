@@ -24,7 +24,8 @@ const svg = (tag, attributes = {}, ...children) =>
 
 // A section without a heading is hidden, with its link.
 function caption(id, heading, note) {
-  find(`#${id}`).hidden = find(`nav a[href="#${id}"]`).hidden = !heading;
+  find(`#${id}`).hidden = !heading;
+  find(`nav a[href="#${id}"]`)?.toggleAttribute("hidden", !heading);
   fill(find(`#${id} h2`), heading);
   fill(find(`#${id} .note`), note);
 }
@@ -39,23 +40,29 @@ function setChoices(select, choices) {
 const range = (count) => Array.from({ length: count }, (_, i) => i);
 const largest = (values) => values.reduce((a, b) => (b > a ? b : a), -Infinity);
 const smallest = (values) => values.reduce((a, b) => (b < a ? b : a), Infinity);
-const whole = (value) => value.toLocaleString("en");
-const counted = (count, noun) => `${whole(count)} ${noun}${count === 1 ? "" : "s"}`;
-const percent = (share, digits = 0) => `${(100 * share).toFixed(digits)}%`;
-const brief = (value) => String(Number(value.toPrecision(6)));
-const fixed = (value, digits) => (Number.isFinite(value) ? value.toFixed(digits) : "–");
 const sideOf = (value) => (value < 0 ? "cost" : "earn");
 const tint = (side, strength) => `background:rgb(var(--${side}) / ${strength.toFixed(2)})`;
 
-function signed(value, digits) {
-  const size = Math.abs(value).toFixed(digits);
-  return Number(size) === 0 ? size : (value < 0 ? "−" : "+") + size;
+const SIDES = { complaints: "cost", praise: "earn", mentions: "share" };
+const MEASURE_CHOICES = [["complaints", "Complaints"], ["praise", "Praise"]];
+
+// A bar with its interval as a whisker, on a scale up to `most`, and its label beyond both.
+function bar(side, { value, low = value, high = value }, most, label, title) {
+  const length = (share) => `calc((100% - 48px) * ${(share / most || 0).toFixed(4)})`;
+  return html("div", { class: `bar ${side}`, title },
+    html("i", { style: `width:${length(value)}` }),
+    high > low && html("s", { style: `--at:${length(low)};width:${length(high - low)}` }),
+    html("span", { style: `--at:${length(high)}` }, label));
 }
 
-// `fraction` of the room that its label leaves.
-const bar = (side, fraction, label) =>
-  html("div", { class: `bar ${side}` },
-    html("i", { style: `width:calc((100% - 58px) * ${(fraction || 0).toFixed(4)})` }), label);
+const badge = (kind, text, title) => html("span", { class: `badge ${kind}`, title }, text);
+const thinBadge = (part) => part.thin &&
+  badge("thin", "few reviews", `Under ${data.thinReviews} reviews, so its figures are rough.`);
+const unstableBadge = (topic) => data.topics[topic].unstable &&
+  badge("thin", "unstable", "Another fit of the model may not find this topic.");
+
+const quoteList = (side, quotes) =>
+  quotes.map((text) => html("blockquote", { class: side, dir: "auto" }, text));
 
 // Steps of the golden angle keep hues apart for any number of topics.
 const topicStyle = (topic) =>
@@ -63,7 +70,7 @@ const topicStyle = (topic) =>
 
 const topicTag = (topic) =>
   html("span", { class: "topic", style: topicStyle(topic), title: data.topics[topic].title },
-    html("span", {}, data.topics[topic].label));
+    html("span", {}, data.topics[topic].label), unstableBadge(topic));
 
 // A column is {title, cell, class}, and to be sortable {key, rising}. `order` holds the sorting
 // column's title and direction; a click on a heading changes it and calls `redraw`.
@@ -72,7 +79,7 @@ function sortedTable(table, columns, items, order, redraw, limit = Infinity, row
   const direction = order.rising ? 1 : -1;
   const compare = (a, b) =>
     typeof a === "string" ? direction * a.localeCompare(b)
-      : Number.isNaN(a) - Number.isNaN(b) || direction * (a - b);
+      : (a === null) - (b === null) || direction * (a - b);
   const sorted = [...items].sort((a, b) => compare(sorting.key(a), sorting.key(b)));
   const heading = (column) => {
     const onclick = () => {

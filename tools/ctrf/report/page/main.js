@@ -1,63 +1,66 @@
 // The heading, and the order in which the page is drawn.
 
+const TRENDS_NAMED = 3;
+
+function trendSentence(direction, word) {
+  const topics = trending("complaints", direction), more = topics.length - TRENDS_NAMED;
+  return topics.length > 0 && [" Complaints about ", topicNames(topics.slice(0, TRENDS_NAMED)),
+    ` are ${word}`, more > 0 && `, as are those about ${counted(more, "more topic")}`, "."];
+}
+
 function lead() {
-  const { shares, effects } = view.profile;
-  const name = (values, extreme, side) =>
-    html("b", { class: side }, `“${data.topics[values.indexOf(extreme(values))].label}”`);
-  if (!data.scored.length) return "No review has a word that the model knows.";
-  if (!view.rows.length) return `No review was put in ${outputName()}.`;
-  if (data.classes)
-    return [name(effects, largest, "earn"), ` points most strongly to ${outputName()}.`];
-  const costly = smallest(effects) < 0 && [name(effects, smallest, "cost"), " costs the most"];
-  const earning = largest(effects) > 0 && [name(effects, largest, "earn"), " earns the most"];
-  if (costly || earning)
-    return ["On balance, ", costly, costly && earning && " and ", earning, "."];
-  return ["The largest topic is ", name(shares, largest), "."];
+  const [first, second] = topComplaints().map((topic) =>
+    ({ name: data.topics[topic].label, rate: estimateOf(data.topics[topic], "complaints") }));
+  if (!first) return "No review complains about any topic.";
+  const name = (topic) => html("b", { class: "cost" }, topic.name);
+  // Where their intervals overlap, either may truly be first.
+  const close = second && second.rate.high > first.rate.low;
+  return [
+    close ? ["The top complaints are ", name(first), ` (${rateText(first.rate)} of reviews) and `,
+      name(second), ` (${rateText(second.rate)}).`]
+      : ["The top complaint is ", name(first), `, in ${rateText(first.rate)} of reviews.`],
+    data.periods.length > 1 && (trendSentence(1, "rising") ||
+      [" No complaint is clearly rising.", trendSentence(-1, "falling")]),
+  ];
 }
 
 function figures() {
-  const { rated } = view, heldout = data.outputs[view.output]?.heldout ?? NaN;
-  const tiles = [[whole(data.count), "reviews"], [whole(data.K), "topics"]];
-  if (data.regression && rated.length) {
-    const error = mean(rated, (row) => Math.abs(ratingOf(row) - predictionOf(row)));
-    tiles.push([fixed(mean(rated, ratingOf), view.digits), `mean ${outputName()}`],
-      [fixed(error, view.digits), "mean error on this file"],
-      [fixed(explainedVariance(rated), 2), "R² on this file"]);
-  } else if (data.regression) {
-    const predicted = mean(data.scored, predictionOf);
-    tiles.push([fixed(predicted, view.digits), `mean predicted ${outputName()}`]);
-  } else if (rated.length) {
-    const right = mean(rated, (row) => classOf(row) === predictedClassOf(row));
-    tiles.push([percent(right, 1), "right on this file"]);
-  }
-  if (!Number.isNaN(heldout))
-    tiles.push(data.classes ? [percent(heldout, 1), "right on reviews held out in training"]
-      : [fixed(heldout, 2), "R² held out in training"]);
-  return tiles.map(([value, label]) => html("div", {}, html("b", {}, value), label));
+  const { periods, groups } = data, outcome = data.regression && outcomes();
+  return [
+    [whole(data.count), data.count === 1 ? "review" : "reviews"],
+    outcome && [fixed(outcome.mean, ratingDigits()),
+      `mean ${outcome.rated ? "" : "predicted "}${outputName()}`],
+    [whole(data.ranked.length), "topics"],
+    groups.length > 0 && [whole(groups.length), `groups by ${data.groupColumn}`],
+    periods.length > 1 && [`${periods[0].name} to ${periods.at(-1).name}`, `by ${data.period}`],
+  ].filter(Boolean).map(([value, label]) => html("div", {}, html("b", {}, value), label));
 }
 
+// What changes with the response or class on show.
 function drawOutput() {
-  analyse();
-  fill(find("#lead"), lead());
   fill(find("#figures"), figures());
   drawTopics();
   drawShares();
   drawAccuracy();
-  drawGroups();
   return drawReviews();
 }
 
 function drawFrame() {
-  document.body.style.setProperty("--topics", data.K);
+  document.body.style.setProperty("--topics", data.ranked.length);
   document.title = data.title;
   fill(find("#title"), data.title);
-  fill(find("#warning"), data.warning).hidden = !data.warning;
-  const unscored = data.count - data.scored.length;
-  fill(find("footer"),
-    unscored > 0 && `The figures leave out ${counted(unscored, "review")} with no known word. `,
-    data.logResponse === "true" && "R² is measured on the log scale, as the model was fitted. ",
-    `Made by ctrf ${data.version}.`);
+  fill(find("#lead"), lead());
+  const warning = [data.warning, data.reviews < data.thinReviews &&
+    " With so few reviews, every figure here is rough."].filter(Boolean);
+  fill(find("#warning"), warning).hidden = !warning.length;
+  fill(find("footer"), "Complaints and praise are found by a model, which misreads some " +
+    `sentences; the intervals do not allow for that. Made by ctrf ${data.version}.`);
+  drawComplaints();
+  drawTrends();
+  drawSides();
+  drawGroups();
   setChoices(find("#output"), data.outputs.map(({ name }, output) => [output, name]));
+  find("#output").value = view.output = data.costOutput;
   find("#output-choice").hidden = data.outputs.length < 2;
   fill(find("#output-choice span"), data.classes ? "Class" : "Response");
   find("#output").oninput = () => {

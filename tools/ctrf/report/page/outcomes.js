@@ -2,34 +2,42 @@
 
 const MOST_CLASSES = 24;
 
+function levelLabel({ level }) {
+  if (data.classes) return data.outputs[level]?.name ?? "(unknown to the model)";
+  const { step } = outcomes();
+  return step ? `${brief(level)}–${brief(level + step)}` : brief(level);
+}
+
 function commonestLevels() {
-  const bySize = [...view.levels].sort((a, b) => b.rows.length - a.rows.length);
-  const kept = bySize.slice(0, MOST_CLASSES);
-  const note = kept.length < view.levels.length ? ` The ${kept.length} largest are shown.` : "";
-  return [view.levels.filter((level) => kept.includes(level)), note];
+  const { levels } = outcomes();
+  const kept = [...levels].sort((a, b) => b.reviews - a.reviews).slice(0, MOST_CLASSES);
+  const note = kept.length < levels.length ? ` The ${kept.length} largest are shown.` : "";
+  return [levels.filter((level) => kept.includes(level)), note];
 }
 
 function drawShares() {
-  if (!view.levels.length) return caption("shares");
+  if (!outcomes()?.levels.length) return caption("shares");
   const [levels, note] = commonestLevels();
-  const by = (view.rated.length ? "" : "predicted ") + (data.classes ? "class" : outputName());
-  caption("shares", `Topic shares by ${by}`,
-    `How much of a review each topic takes up. Each column adds up to 100%.${note}`);
-  const shares = levels.map((level) => profile(level.rows).shares);
+  const by = (outcomes().rated ? "" : "predicted ") + (data.classes ? "class" : outputName());
+  caption("shares", `Topic shares by ${by}`, `How much of a review each topic takes up.${note}`);
   // In the order of the column that each topic leans to, so that the table reads as a diagonal.
-  const across = (topic) => shares.map((column) => column[topic]);
-  const leaning = range(data.K).map(across).map((row) =>
-    data.classes ? row.indexOf(largest(row))
-      : row.reduce((sum, share, i) => sum + share * i, 0) / row.reduce((a, b) => a + b));
-  const topics = range(data.K).sort((a, b) => leaning[a] - leaning[b]);
-  const least = smallest(shares.flat()), most = largest(shares.flat());
-  const share = (row, column) => shares[column][topics[row]];
-  fill(find("#shares .figure"), heatTable(topics.map(topicTag), levels.map(({ label }) => label),
+  const rows = range(data.K).map((topic) => levels.map(({ shares }) => shares[topic]));
+  const leaning = rows.map((row) => row.indexOf(largest(row)));
+  const topics = [...data.ranked].sort((a, b) => leaning[a] - leaning[b]);
+  const least = smallest(rows.flat()), most = largest(rows.flat());
+  const share = (row, column) => rows[topics[row]][column];
+  fill(find("#shares .figure"), heatTable(topics.map(topicTag), levels.map(levelLabel),
     share, (row, column) => (share(row, column) - least) / (most - least)));
-  find(".pair").classList.toggle("stacked", levels.length > 8);
+  find(".pair").classList.toggle("stacked", levels.length > 10);
 }
 
 const PLOT = { width: 560, height: 500, left: 52, right: 12, top: 10, bottom: 44 };
+
+// A step of 1, 2 or 5 times a power of ten that cuts `span` into at most `count` parts.
+function roundStep(span, count) {
+  const power = 10 ** Math.floor(Math.log10((span || 1) / count));
+  return power * [1, 2, 5, 10].find((factor) => (span || 1) / (factor * power) <= count * 1.0001);
+}
 
 function ticks(low, high, count) {
   const step = roundStep(high - low, count), first = Math.ceil(low / step);
@@ -56,87 +64,77 @@ function plot(across, up, marks) {
     marks(x, y));
 }
 
-// Equal bins from the least value to the greatest.
-function histogram(values, count) {
-  const low = smallest(values), step = (largest(values) - low) / count || 1e-3;
-  const bins = range(count).map((i) => ({ from: low + i * step, to: low + (i + 1) * step, n: 0 }));
-  for (const value of values) bins[Math.min(count - 1, Math.floor((value - low) / step))].n++;
-  return bins;
-}
+const middleOf = ({ level }) => level + outcomes().step / 2;
 
 // One level's predictions: their spread as a mirrored histogram, their middle half and median.
 function violin(level, halfWidth, x, y) {
-  const values = Float32Array.from(level.rows, predictionOf).sort();
-  const bins = histogram(values, Math.min(28, Math.ceil(Math.sqrt(values.length))));
-  const smooth = bins.map(({ n }, i) => 2 * n + (bins[i - 1]?.n ?? n) + (bins[i + 1]?.n ?? n));
-  const tallest = largest(smooth), centre = x(level.value);
-  const edge = (side) => bins.map(({ from, to }, i) =>
-    [centre + side * (0.5 + (halfWidth * smooth[i]) / tallest), y((from + to) / 2)]);
-  const outline = [[centre, y(values[0])], ...edge(1), [centre, y(values.at(-1))],
-    ...edge(-1).reverse()];
-  const [low, median, high] = [0.25, 0.5, 0.75].map((q) => values[Math.floor(q * values.length)]);
+  const { lowest, highest } = outcomes(), { predictions, quartiles: [low, median, high] } = level;
+  const centre = x(middleOf(level)), tallest = largest(predictions);
+  const height = (bin) => y(lowest + ((bin + 0.5) / predictions.length) * (highest - lowest));
+  const edge = (side) => predictions.map((share, bin) =>
+    [centre + (side * halfWidth * share) / tallest, height(bin)]);
   return svg("g", {},
-    svg("title", {}, `${level.label}: ${counted(values.length, "review")}, ` +
-      `median prediction ${fixed(median, view.digits)}`),
-    svg("polygon", { class: "mass", points: outline.join(" ") }),
+    svg("title", {}, `${levelLabel(level)}: ${counted(level.reviews, "review")}, ` +
+      `median prediction ${fixed(median, ratingDigits())}`),
+    svg("polygon", { class: "mass", points: [...edge(1), ...edge(-1).reverse()].join(" ") }),
     svg("line", { class: "middle", x1: centre, x2: centre, y1: y(low), y2: y(high) }),
     svg("circle", { class: "middle", cx: centre, cy: y(median), r: 4 }));
 }
 
 function predictedAgainstTrue() {
-  const values = view.levels.map(({ value }) => value);
+  const { levels, lowest, highest } = outcomes(), values = levels.map(middleOf);
   const gap = values.length > 1 ? smallest(values.slice(1).map((v, i) => v - values[i])) : 1;
-  const predictions = view.rated.map(predictionOf);
   const across = { low: values[0] - gap / 2, high: values.at(-1) + gap / 2,
-    title: `True ${outputName()}`, ticks: view.levels.map(({ value, label }) => [value, label]) };
-  const up = { low: Math.min(across.low, smallest(predictions)),
-    high: Math.max(across.high, largest(predictions)), title: `Predicted ${outputName()}` };
+    title: `True ${outputName()}`, ticks: levels.map((one) => [middleOf(one), levelLabel(one)]) };
+  const up = { low: Math.min(across.low, lowest), high: Math.max(across.high, highest),
+    title: `Predicted ${outputName()}` };
   return plot(across, up, (x, y) => [
     svg("line", { class: "ideal", x1: x(across.low), y1: y(across.low),
       x2: x(across.high), y2: y(across.high) }),
-    view.levels.map((level) => violin(level, Math.min(60, 0.42 * (x(gap) - x(0))), x, y))]);
-}
-
-function predictedAlone() {
-  const bins = histogram(data.scored.map(predictionOf), 24);
-  const across = { low: bins[0].from, high: bins.at(-1).to, title: `Predicted ${outputName()}` };
-  const up = { low: 0, high: largest(bins.map(({ n }) => n)), title: "Reviews" };
-  return plot(across, up, (x, y) => bins.map(({ from, to, n }) => svg("rect",
-    { class: "mass", x: x(from) + 1, width: x(to) - x(from) - 2, y: y(n), height: y(0) - y(n) })));
+    levels.map((level) => violin(level, Math.min(60, 0.42 * (x(gap) - x(0))), x, y))]);
 }
 
 function confusion(levels) {
-  const counts = levels.map((level) => new Map(groupRows(level.rows, predictedClassOf)));
-  const known = new Set(data.outputs.map(({ name }) => name));
-  const labels = levels.map(({ label }) => label);
-  const others = [...known].filter((name) => !labels.includes(name));
-  const columns = [...labels.filter((label) => known.has(label)), ...others].slice(0, MOST_CLASSES);
-  const share = (row, column) =>
-    (counts[row].get(columns[column])?.length ?? 0) / levels[row].rows.length;
-  return heatTable(labels, columns, share, share);
+  const listed = levels.map(({ level }) => level).filter((level) => level < data.outputs.length);
+  const columns = [...new Set([...listed, ...range(data.outputs.length)])].slice(0, MOST_CLASSES);
+  const share = (row, column) => levels[row].predictions[columns[column]];
+  return heatTable(levels.map(levelLabel), columns.map((level) => levelLabel({ level })),
+    share, share);
 }
 
-function classSizes(levels) {
-  const most = largest(levels.map(({ rows }) => rows.length));
-  return html("table", {}, levels.map(({ label, rows }) => html("tr", {}, html("td", {}, label),
-    html("td", { class: "long" }, bar("", rows.length / most, whole(rows.length))))));
+function levelSizes(levels) {
+  const most = largest(levels.map(({ reviews }) => reviews));
+  return html("table", {}, levels.map((level) => html("tr", {}, html("td", {}, levelLabel(level)),
+    html("td", { class: "long" },
+      bar("share", { value: level.reviews }, most, whole(level.reviews))))));
+}
+
+// A model that was fitted to this file flatters itself on it, so the held-out score comes first.
+function scores() {
+  const { heldout } = data.outputs[view.output], { error } = outcomes();
+  const scale = data.logResponse === "true" ? " (on the log scale)" : "";
+  return [
+    heldout !== null && "On reviews held out in training, " + (data.classes
+      ? `${percent(heldout, 1)} were right. ` : `R² was ${fixed(heldout, 2)}${scale}. `),
+    error === null ? "This file has nothing to check the predictions against. "
+      : data.classes ? `On this file, ${percent(1 - error, 1)} are right. `
+      : `On this file, the mean error is ${fixed(error, ratingDigits())}. `,
+  ];
 }
 
 function drawAccuracy() {
-  if (!view.levels.length) return caption("accuracy");
+  if (!outcomes()?.levels.length) return caption("accuracy");
   const show = (heading, note, figure) => {
-    caption("accuracy", heading, note);
+    caption("accuracy", heading, [scores(), note]);
     fill(find("#accuracy .figure"), figure);
   };
   const [levels, note] = commonestLevels();
-  const unrated = "The file has nothing to check the predictions against.";
-  if (data.classes && view.rated.length)
+  if (!outcomes().rated)
+    show(`Predicted ${data.classes ? "classes" : outputName()}`, note, levelSizes(levels));
+  else if (data.classes)
     show("Predicted against true class",
       `Each row is a true class, and shows where its reviews were put.${note}`, confusion(levels));
-  else if (data.classes) show("Predicted classes", unrated + note, classSizes(levels));
-  else if (view.rated.length)
-    show(`Predicted against true ${outputName()}`,
-      "Their spread, middle half and median. The dashes are a perfect match.",
-      predictedAgainstTrue());
-  else show(`Predicted ${outputName()}`, unrated, predictedAlone());
+  else show(`Predicted against true ${outputName()}`,
+    "Shown are their spread, middle half and median. The dashes are a perfect match.",
+    predictedAgainstTrue());
 }

@@ -1,4 +1,4 @@
-// One review: its facts, its text coloured by topic and contribution, and its main topics.
+// One review: its facts, its text coloured by topic and contribution, and the topics that it mentions.
 
 const EXCERPT = 700;  // characters shown until the reader asks for all
 
@@ -33,9 +33,9 @@ const wordMark = (level, title, children) =>
 function colouredText(review, hits, from, to) {
   const topicOf = (mark) => data.topics[mark.topic].title;
   return nest(review.text, from, to, [
-    { marks: review.sentences, next: 0, wrap: (mark, children) => html("span",
-      { class: "sentence", "data-topic": mark.topic, style: topicStyle(mark.topic),
-        title: topicOf(mark) }, children) },
+    { marks: review.mentions, next: 0, wrap: (mark, children) => html("span",
+      { class: "mention", "data-topic": mark.topic, style: topicStyle(mark.topic),
+        title: topicOf(mark) + [", a complaint", "", ", praise"][mark.level + 1] }, children) },
     { marks: hits, next: 0, wrap: (_, children) => html("mark", {}, children) },
     { marks: review.words, next: 0,
       wrap: (mark, children) => wordMark(mark.level, topicOf(mark), children) },
@@ -44,13 +44,13 @@ function colouredText(review, hits, from, to) {
 
 // A long review opens at what the reader is looking for, and ends at a space.
 function passage(review, terms, topic) {
-  const { text, sentences } = review;
+  const { text, mentions } = review;
   const hits = findHits(text, terms);
   const paragraph = html("p", { dir: "auto" });
   const showAll = () => fill(paragraph, colouredText(review, hits, 0, text.length));
   if (text.length < 1.3 * EXCERPT) return showAll();
   const spaceAfter = (place) => place + Math.max(0, text.slice(place, place + 40).search(/\s/));
-  const focus = (hits[0] ?? sentences.find((sentence) => sentence.topic === topic))?.start ?? 0;
+  const focus = (hits[0] ?? mentions.find((mention) => mention.topic === topic))?.start ?? 0;
   const from = focus < 0.6 * EXCERPT ? 0 : spaceAfter(focus - 0.2 * EXCERPT);
   const to = Math.min(text.length, spaceAfter(from + EXCERPT));
   return fill(paragraph, from > 0 && "…", colouredText(review, hits, from, to),
@@ -62,14 +62,15 @@ function facts(row) {
   return html("div", { class: "facts" },
     hasTruth(row) && (data.classes ? fact("Class", classOf(row))
       : fact("Rated", brief(ratingOf(row)))),
-    data.regression && fact("Predicted", fixed(predictionOf(row), view.digits)),
+    data.regression && fact("Predicted", fixed(predictionOf(row), ratingDigits())),
     data.classes && fact("Predicted", `${predictedClassOf(row)} (${percent(probabilityOf(row))})`),
     groupOf(row) && html("span", {}, groupOf(row)),
+    timeOf(row) && html("span", {}, timeOf(row)),
     idOf(row) && html("span", {}, idOf(row)),
     !knownWords(row) && html("span", {}, "No word that the model knows"));
 }
 
-// Pointing at a topic beside a review lights up its sentences.
+// Pointing at a topic beside a review lights up its mentions.
 function spotlight(topic) {
   const light = (on) => (event) => event.currentTarget.closest("article")
     .querySelectorAll(`[data-topic="${topic}"]`)
@@ -77,17 +78,17 @@ function spotlight(topic) {
   return { onmouseenter: light(true), onmouseleave: light(false) };
 }
 
-function mainTopics(row) {
-  const valueOf = (topic) => (data.supervised ? effectOf : shareOf)(row, topic);
-  const size = (topic) => Math.abs(valueOf(topic));
-  const topics = range(data.K).sort((a, b) => size(b) - size(a)).slice(0, 4);
-  const shown = topics.filter((topic) => knownWords(row) && size(topic) > 0.1 * size(topics[0]));
-  return html("ul", {}, shown.map((topic) => html("li", spotlight(topic),
-    topicTag(topic), data.supervised
-      ? html("b", { class: sideOf(valueOf(topic)) }, signed(valueOf(topic), view.digits))
-      : html("b", {}, percent(valueOf(topic))))));
+// The topics that a review mentions, the one that the reader chose first.
+function mainTopics(row, chosenTopic) {
+  const weight = (topic) => (topic === chosenTopic) + shareOf(row, topic);
+  const topics = data.ranked.filter((topic) => voices(row, topic, "mentions"))
+    .sort((a, b) => weight(b) - weight(a)).slice(0, 6);
+  return html("ul", {}, topics.map((topic) => html("li", spotlight(topic), topicTag(topic),
+    html("span", {},
+      voices(row, topic, "complaints") && badge("cost", "complaint"),
+      voices(row, topic, "praise") && badge("earn", "praise")))));
 }
 
 const reviewCard = (review, terms, topic) =>
   html("article", { "data-row": review.row },
-    facts(review.row), passage(review, terms, topic), mainTopics(review.row));
+    facts(review.row), passage(review, terms, topic), mainTopics(review.row, topic));

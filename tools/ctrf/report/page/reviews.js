@@ -21,9 +21,9 @@ function orders(topic) {
       (row) => -effect(row)];
   }
   if (data.classes) choices.unsure = ["Least certain first", probabilityOf];
-  if (view.rated.length) {
+  if (outcomes()?.rated) {
     const miss = data.regression ? (row) => Math.abs(ratingOf(row) - predictionOf(row))
-      : (row) => (classOf(row) === predictedClassOf(row) ? -1 : 1) * probabilityOf(row);
+      : (row) => (ratingOf(row) === predictionOf(row) ? -1 : 1) * probabilityOf(row);
     choices.miss = ["Largest errors first", (row) => (hasTruth(row) ? -miss(row) : 2)];
   }
   return choices;
@@ -35,15 +35,22 @@ function offerOrders() {
   return choices;
 }
 
+function inLevel(row, { least, most }) {
+  const value = outcomes().rated ? ratingOf(row) : predictionOf(row);
+  return value >= Math.fround(least) && value <= Math.fround(most);
+}
+
 function matchingRows(terms, texts, topic) {
-  const level = view.levels[chosen("#outcome-filter")];
-  // A review is about a topic if that has half as much again as an even share.
-  const leastShare = Math.min(0.5, 1.5 / data.K);
-  const mentions = (row) => (term) => texts[row].includes(term) || fold(idOf(row)) === term;
-  return (level?.rows ?? range(data.count)).filter((row) =>
+  const level = outcomes()?.levels[chosen("#outcome-filter")];
+  const voice = find("#voice-filter").value;
+  const topics = topic === undefined ? data.ranked : [topic];
+  const holds = (row) => (term) => texts[row].includes(term) || fold(idOf(row)) === term;
+  return range(data.count).filter((row) =>
+    (!level || inLevel(row, level)) &&
     (listing.group === undefined || groupOf(row) === listing.group) &&
-    (topic === undefined || (knownWords(row) > 0 && shareOf(row, topic) >= leastShare)) &&
-    terms.every(mentions(row)));
+    ((topic === undefined && !voice) ||
+      topics.some((one) => voices(row, one, voice || "mentions"))) &&
+    terms.every(holds(row)));
 }
 
 // Appends the next page, unless a newer search has begun meanwhile.
@@ -68,7 +75,7 @@ async function updateList() {
   const terms = searchTerms(), topic = chosen("#topic-filter");
   const [, keyOf] = offerOrders()[find("#order").value];
   find("#group-filter").hidden = listing.group === undefined;
-  fill(find("#group-filter"), `${data.groupColumn}: ${groupLabel(listing.group)} ✕`);
+  fill(find("#group-filter"), `${data.groupColumn}: ${listing.group ?? ""} ✕`);
   if (terms.length) fill(find("#found"), "Searching…");
   const texts = terms.length ? await searchableTexts() : [];
   if (turn !== listing.turn) return;
@@ -82,32 +89,33 @@ async function updateList() {
   await extendList(turn);
 }
 
-// Jumps to the reviews that another section points to. `side` puts praise or complaints first.
-function showReviews({ query = "", topic = "", group, side }) {
+// Jumps to the reviews that another section points to. `voice` is "complaints" or "praise".
+function showReviews({ query = "", topic = "", group, voice = "" }) {
   find("#search").value = query;
-  // A share that is unusually low has no reviews to show for it.
-  find("#topic-filter").value = side < 0 && !data.regression ? "" : topic;
+  find("#topic-filter").value = topic;
+  find("#voice-filter").value = voice;
   find("#outcome-filter").value = "";
   listing.group = group;
   const choices = offerOrders();
-  const leaning = (side ?? view.profile.effects[topic]) < 0 ? "worst" : "best";
-  find("#order").value = !choices.share ? "file" : data.regression ? leaning : "share";
+  const leaning = { complaints: "worst", praise: "best" }[voice];
+  find("#order").value = !choices.share ? "file" : leaning in choices ? leaning : "share";
   updateList().then(() => find("#reviews").scrollIntoView());
 }
 
 function drawReviews() {
-  const topics = range(data.K).map((topic) => [topic, data.topics[topic].label]);
+  const topics = data.ranked.map((topic) => [topic, data.topics[topic].label]);
   setChoices(find("#topic-filter"), [["", "Any topic"], ...topics]);
-  const prefix = !view.rated.length ? "Predicted " : data.regression ? "Rated " : "";
-  const levels = view.levels.map(({ label }, i) => [i, prefix + label]);
+  setChoices(find("#voice-filter"), [["", "Any opinion"], ...MEASURE_CHOICES]);
+  const prefix = !outcomes()?.rated ? "Predicted " : data.regression ? "Rated " : "";
+  const levels = (outcomes()?.levels ?? []).map((level, i) => [i, prefix + levelLabel(level)]);
   find("#outcome-filter").value = "";
   setChoices(find("#outcome-filter"), [["", data.classes ? "Any class" : "Any rating"], ...levels]);
   fill(find("#legend"),
     data.supervised && ["Words that ", wordMark(0.7, undefined, "raise"), " or ",
       wordMark(-0.7, undefined, "lower"), " the prediction. "],
-    "Underlines show each sentence's topic.");
+    "Underlines show each mention's topic.");
 
-  for (const id of ["#search", "#topic-filter", "#outcome-filter", "#order"])
+  for (const id of ["#search", "#topic-filter", "#voice-filter", "#outcome-filter", "#order"])
     find(id).oninput = updateList;
   find("#more-reviews").onclick = () => extendList(listing.turn);
   find("#group-filter").onclick = () => {

@@ -1,30 +1,30 @@
-// The ranking of topics, and the words and sentences of the chosen one.
+// The table of all topics, and the words and quotes of the chosen one.
 
 const ranking = {};
 
+const effectOn = (topic) => data.outputs[view.output].effects[topic];
+
 function rankingColumns() {
-  const { shares, costs, earnings, effects } = view.profile;
-  const digits = view.digits + (data.regression ? 1 : 0);
-  const longest = Math.max(largest(earnings), -smallest(costs));
-  const name = { title: "Topic", cell: (topic) => html("button", {}, topicTag(topic)) };
-  const share = { title: "Share", class: "number", key: (topic) => shares[topic],
-    cell: (topic) => percent(shares[topic], 1) };
-  if (!data.supervised) {
-    const cell = (topic) => bar("", shares[topic] / largest(shares), percent(shares[topic], 1));
-    return [name, { ...share, class: "lane long", cell }];
-  }
-  const lane = (side, values) => ({ key: (topic) => values[topic],
-    cell: (topic) => bar(side, Math.abs(values[topic]) / longest, signed(values[topic], digits)) });
+  const estimate = (topic, measure) => estimateOf(data.topics[topic], measure);
+  const most = largest(data.ranked.flatMap((topic) =>
+    [estimate(topic, "complaints").high, estimate(topic, "praise").high]));
+  const key = (measure) => (topic) => data.topics[topic][measure];
+  const lane = (measure, turn) => ({ key: key(measure), cell: (topic) => {
+    const rate = estimate(topic, measure);
+    return bar(`${SIDES[measure]} ${turn}`, rate, most, rateText(rate), rateTitle(rate));
+  } });
+  const cost = (topic) => html("span", { title: `Likely ${intervalText(estimate(topic, "cost"))}` },
+    valueText(estimate(topic, "cost")));
   return [
-    name,
-    share,
-    { title: data.classes ? "Against" : "Costs", class: "lane number", rising: true,
-      ...lane("cost", costs) },
-    { title: data.classes ? "For" : "Earns", class: "lane", ...lane("earn", earnings) },
-    { title: "Net", class: "number", rising: data.regression, key: (topic) => effects[topic],
-      cell: (topic) =>
-        html("b", { class: sideOf(effects[topic]) }, signed(effects[topic], digits)) },
-  ];
+    { title: "Topic", cell: (topic) => html("button", {}, topicTag(topic)) },
+    { title: "Complain", class: "lane number", ...lane("complaints", "leftward") },
+    { title: "Praise", class: "lane", ...lane("praise", "") },
+    { title: "Mention", class: "number", key: key("mentions"),
+      cell: (topic) => rateText(estimate(topic, "mentions")) },
+    data.regression && { title: "Cost", class: "number", key: key("cost"), cell: cost },
+    data.classes && { title: "Effect", class: "number", key: effectOn,
+      cell: (topic) => signed(effectOn(topic), 2) },
+  ].filter(Boolean);
 }
 
 function drawRanking() {
@@ -33,63 +33,46 @@ function drawRanking() {
     drawRanking();
     find("#ranking .chosen button").focus({ preventScroll: true });
   };
-  sortedTable(find("#ranking"), rankingColumns(), range(data.K), ranking.order, drawRanking,
+  sortedTable(find("#ranking"), rankingColumns(), data.ranked, ranking.order, drawRanking,
     Infinity, (topic) => ({ class: topic === ranking.chosen ? "chosen" : undefined,
       "data-topic": topic, onclick: () => choose(topic) }));
   drawTopic(ranking.chosen);
 }
 
-function examples(heading, side, words, sentences) {
-  return words.length + sentences.length > 0 && [
-    html("h4", {}, heading),
-    html("div", { class: `chips ${side}` }, words.map((word) =>
-      html("button", { class: "chip", onclick: () => showReviews({ query: word }) }, word))),
-    sentences.map((text) => html("blockquote", { class: side, dir: "auto" }, text)),
-  ];
-}
-
 function drawTopic(number) {
   const topic = data.topics[number];
-  const leaning = (heading, side, found) =>
-    found && examples(heading, side, found.words.slice(0, 7), found.sentences);
-  const leanings = [
-    leaning("Complaints", "cost", topic.damning[view.output]),
-    data.supervised && leaning(data.classes ? `Evidence for ${outputName()}` : "Praise", "earn",
-      topic.praising[view.output]),
+  const voice = (heading, measure, phrases, quotes) => quotes.length > 0 && [
+    html("h4", {}, `${heading}: ${counted(topic[`${measure}_count`], "review")}`),
+    phraseChips(number, measure, phrases), quoteList(SIDES[measure], quotes.slice(0, 3))];
+  const plain = (heading, quotes) =>
+    quotes.length > 0 && [html("h4", {}, heading), quoteList("", quotes)];
+  const opinions = [
+    data.classes && plain(`Evidence for ${outputName()}`, topic.evidence[view.output]),
+    voice("Complaints", "complaints", topic.complaint_phrases, topic.complaint_quotes),
+    voice("Praise", "praise", topic.praise_phrases, topic.praise_quotes),
   ].filter(Boolean);
-  const typical = topic.typical.sentences.slice(0, leanings.length > 1 ? 0 : undefined);
   fill(find("#topic"),
     html("h3", {}, topicTag(number)),
-    html("p", { class: "note" },
-      `Topic ${number}, ${percent(view.profile.shares[number], 1)} of what is written`),
-    examples("Common words", "", topic.typical.words, typical),
-    leanings,
+    html("p", { class: "note" }, `Topic ${number}, ${percent(topic.share, 1)} of the text.`,
+      data.regression && ` Its mean effect on ${outputName()}, against an average review, is ` +
+        `${signed(effectOn(number), ratingDigits() + 1)}.`),
+    html("h4", {}, "Common words"),
+    html("div", { class: "chips" }, topic.words.map((word) =>
+      html("button", { class: "chip", onclick: () => showReviews({ query: word }) }, word))),
+    opinions.length ? opinions : plain("Typical", topic.typical),
     html("button", { class: "link", onclick: () => showReviews({ topic: number }) },
       "Read its reviews →"));
 }
 
-// Topics from the most costly, the most telling or the largest, as the ranking first shows them.
-function rankedTopics() {
-  const { shares, effects } = view.profile;
-  const key = (topic) =>
-    data.regression ? effects[topic] : data.classes ? -effects[topic] : -shares[topic];
-  return range(data.K).sort((a, b) => key(a) - key(b));
-}
-
 function drawTopics() {
-  const hint = "Choose a topic to see its words and sentences.";
-  if (data.regression) {
-    const baseline = fixed(data.outputs[view.output].baseline, view.digits);
-    caption("topics", "What each topic costs or earns",
-      `Mean effect on the predicted ${outputName()} over all reviews, from a baseline of ` +
-      `${baseline}. A topic costs in some reviews and earns in others. ${hint}`);
-  } else if (data.classes) {
-    caption("topics", `What points to ${outputName()}`, `Mean effect on the score of this class, ` +
-      `in the ${counted(view.rows.length, "review")} put in it. ${hint}`);
-  } else {
-    caption("topics", "What the reviews are about", `Mean share of a review. ${hint}`);
-  }
-  ranking.order = { title: data.supervised ? "Net" : "Share", rising: data.regression };
-  ranking.chosen = rankedTopics()[0];
+  if (!data.ranked.length || !data.reviews) return caption("topics");
+  caption("topics", "All topics", [
+    "The share of all reviews that complain about a topic, praise it or mention it at all. " +
+      "Whiskers are 95% intervals. ",
+    data.classes && `The effect is on the score of ${outputName()}, in the reviews put in it. `,
+    "Choose a topic to see its words and quotes."]);
+  ranking.order = { title: data.classes ? "Effect" : "Complain", rising: false };
+  ranking.chosen = data.classes
+    ? [...data.ranked].sort((a, b) => effectOn(b) - effectOn(a))[0] : data.ranked[0];
   drawRanking();
 }
