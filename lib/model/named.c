@@ -42,9 +42,13 @@ bool ctrf_named_are_sound(const ctrf_named_topics *named, size_t names, size_t t
 }
 
 float ctrf_free_part(const ctrf_named_topics *named, size_t word, float *lifts) {
-    float total = 0;
+    const float *memberships = ctrf_memberships_of(named, word);
+    float most = 0, total = 0;
+    for (size_t name = 0; name < named->topics.size; name++)
+        most = CTRF_MAX(most, memberships[name]);
+    float scale = most > 0 ? (expf(named->sharpness * most) - 1) / sqrtf(most) : 0;
     for (size_t name = 0; name < named->topics.size; name++) {
-        float lift = expf(named->sharpness * ctrf_memberships_of(named, word)[name]) - 1;
+        float lift = scale * sqrtf(memberships[name]);
         if (lifts)
             lifts[name] = lift;
         total += lift;

@@ -1,11 +1,13 @@
 /* Named topics: what each word says for each of them, and the emissions that follow.
  *
- * A word's membership m, from 0 to 1, is how surely the word speaks of the topic. With f the word's
- * share of the corpus, a named topic's own part of it is
+ * A word's membership m, from 0 to 1, is how surely the word speaks of the topic. With M the word's
+ * greatest membership, its lift for the topic is
  *
- *     f (exp(sharpness m) - 1),
+ *     (exp(sharpness M) - 1) sqrt(m / M),
  *
- * so that along a chain the memberships of the words add up. EM never moves this. */
+ * and the topic's own part of the word is that times the word's share of the corpus. The first
+ * factor takes the word from the free topics. The second is gentle, so that the named topics share
+ * a sentence by all of its words. EM never moves this. */
 #ifndef CTRF_MODEL_NAMED_H
 #define CTRF_MODEL_NAMED_H
 
@@ -39,7 +41,7 @@ static inline const float *ctrf_memberships_of(const ctrf_named_topics *named, s
     return named->memberships.at + word * named->topics.size;
 }
 
-/* Writes each name's exp(sharpness m) - 1, if `lifts` is not NULL, and returns the word's free
+/* Writes each name's lift, if `lifts` is not NULL, and returns the word's free
  * part: how much of it the named topics leave to the others, from 0 to 1. */
 float ctrf_free_part(const ctrf_named_topics *named, size_t word, float *lifts);
 

@@ -1,10 +1,6 @@
-/* From seeds to every word's membership of each named topic. Its log odds are
- *
- *     BASE + NEAREST nearest + BROAD broad + CONTEXT context - CROWDING crowding
- *
- * with the two cosines of similarity.h; `context`, the topic's share of the other words in the
- * word's sentences; and `crowding`, the nearest cosine that many words reach, which takes out how
- * densely the vectors lie round these seeds. */
+/* From seeds to every word's membership of each named topic. Its log odds are a weighted sum of how
+ * like the seeds the word is, and how much the words around it speak of the topic. The company is
+ * asked once, and the estimate is not iterated: a topic that follows its own words drifts. */
 #ifndef CTRF_FIT_TOPICS_MEMBERSHIPS_H
 #define CTRF_FIT_TOPICS_MEMBERSHIPS_H
 
@@ -18,5 +14,7 @@ ctrf_status_t ctrf_membership_log_odds(ctrf_anchors *anchors, const ctrf_word_ve
                                        const ctrf_sentence_sample *sample,
                                        const ctrf_vocabulary *vocabulary, ctrf_pool *pool,
                                        float *log_odds, ctrf_error_t *error);
+
+void ctrf_log_odds_to_memberships(float *values, size_t count);
 
 #endif

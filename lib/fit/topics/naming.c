@@ -7,10 +7,10 @@
 #include <math.h>
 
 /* Softer topics lose their sentences to free ones; sharper ones turn on their weakest words. */
-static const float SHARPNESS = 12;
+static const float SHARPNESS = 18;
 
 /* A seed's own topic gets at least these log odds, and every other this much less than that. */
-static const float LEAST_SEED_LOG_ODDS = 0.5F, LEAST_SEED_LEAD = 1;
+static const float LEAST_SEED_LOG_ODDS = 3, LEAST_SEED_LEAD = 3;
 
 /* The warning lists unknown seeds, each up to these letters, until it has these bytes of them. */
 enum { MOST_SHOWN_LETTERS = 30, MOST_LISTED_BYTES = 180 };
@@ -170,8 +170,7 @@ static ctrf_status_t find_memberships(namer *n, ctrf_named_topics *named, ctrf_b
     if (naming->examples->ends.size)
         CTRF_TRY(ctrf_teach(set, naming->examples, &naming->seeds->names, naming->vectors, values,
                             warning, error));
-    for (size_t i = 0; i < named->memberships.size; i++)
-        values[i] = 1 / (1 + expf(-values[i]));
+    ctrf_log_odds_to_memberships(values, named->memberships.size);
     if (naming->inherits)
         inherit_memberships(n, named);
     return CTRF_OK;
