@@ -112,10 +112,44 @@ static void a_result_is_empty_after_a_failure_and_can_be_used_again(void **state
     ctrf_model_free(model);
 }
 
+static ctrf_corpus_t *foreign_corpus(void) {
+    static const char *const texts[] = {"味道很好，服务周到", "味道太差，服务冷淡 ann@example.org",
+                                        "อาหารอร่อย kırık IŞIK", "อาหารแพง ışık"};
+    ctrf_corpus_t *corpus = corpus_of_texts(texts, COUNT_OF(texts));
+    OK(ctrf_corpus_set_responses, corpus, "rating", 0, (double[]){5, 1, 4, 2}, COUNT_OF(texts));
+    return corpus;
+}
+
+static void breaking_words_survives_each_failed_allocation(void **state) {
+    (void)state;
+    ctrf_corpus_t *corpus = foreign_corpus(), *annotated;
+    ctrf_options_t *options = options_with("topics=2 max_rounds=1 penalty=1 seed_words=taste:味道");
+    ctrf_model_t *expected, *model, *loaded;
+    OK(ctrf_fit_mle, corpus, options, &expected);
+    void *bytes = saved_bytes(expected);
+    long blocks = watch.blocks;
+    RETRY(!model && watch.blocks == blocks, ctrf_fit_mle, corpus, options, &model);
+    blocks = watch.blocks;
+    RETRY(!annotated && watch.blocks == blocks, ctrf_corpus_annotate, corpus, NULL, NULL,
+          &annotated);
+    ctrf_corpus_free(annotated);
+    assert_int_equal(watch.blocks, blocks);
+    RETRY(!loaded && watch.blocks == blocks, ctrf_model_load_memory, bytes,
+          ctrf_model_saved_size(expected), &loaded);
+    assert_true(same_model(model, expected) && same_model(loaded, expected));
+    ctrf_model_free(model);
+    ctrf_model_free(loaded);
+    free(bytes);
+    ctrf_model_free(expected);
+    ctrf_options_free(options);
+    ctrf_corpus_free(corpus);
+}
+
 /* Requests of one to four documents, through one corpus and one result. */
 static void serve(const ctrf_model_t *model, const ctrf_options_t *options, ctrf_corpus_t *corpus,
                   ctrf_result_t *result) {
-    static const char odd[] = "Ünïcode ÉTÉ 😀, &amp; <b>markup</b> \xFF isn't GOOD at 4.5!";
+    static const char odd[] =
+        "Ünïcode ÉTÉ 😀, &amp; <b>markup</b> \xFF isn't GOOD at 4.5! 味道好 a@b.org";
     for (size_t request = 0; request < 12; request++) {
         ctrf_corpus_clear(corpus);
         OK(add_planted, corpus, PLANTED_TEST + request, request % 4, (int)(request % 3));
@@ -155,6 +189,7 @@ int main(void) {
         cmocka_unit_test(a_whole_walk_frees_all_that_it_took),
         cmocka_unit_test(a_failed_call_changes_neither_corpus_nor_options),
         cmocka_unit_test(a_result_is_empty_after_a_failure_and_can_be_used_again),
+        cmocka_unit_test(breaking_words_survives_each_failed_allocation),
         cmocka_unit_test(a_warm_workspace_allocates_nothing),
     };
     return RUN_IN_HOST(tests);
