@@ -17,7 +17,7 @@ ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("CTRF_COMMAND", ROOT / "build/bin/ctrf")).resolve().parents[1]
 SCORER = ROOT.parent / "shared/score.py"
 SETS = "hotel", "paper", "yelp", "movie", "clothing", "restaurants_fr", "newsgroups"
-SETS += "instruments", "chinese", "thai"
+SETS += "instruments", "chinese", "japanese", "thai"
 
 
 @pytest.fixture(scope="module")
@@ -65,6 +65,14 @@ def test_costs_times_models_that_have_learned(data, tmp_path):
     assert figures(tmp_path, "costs", "model")["paper"]["bytes"] > 0
     assert "| One raw document, 99th percentile |" in printed
     assert is_png(tmp_path / "accuracy-against-time.png")
+
+
+def test_languages_counts_function_words_and_beats_chance(data, tmp_path):
+    pytest.importorskip("stopwordsiso")
+    tool("benchmark", tmp_path, "--data", data, "languages")
+    mixed = figures(tmp_path, "languages", "scripts")["yelp+restaurants_fr"]
+    assert min(mixed["score"], mixed["baseline"]) > 0.65
+    assert 0 < mixed["function_words"] < 0.2
 
 
 def test_speed_races_every_peer_on_every_set(data, tmp_path):

@@ -12,6 +12,7 @@ PARTS = {
     "scaling": ["threads", "growth", "cliffs", "kernel"],
     "interfaces": ["small", "large"],
     "accuracy": ["default", "topics", "ablation", "paper", "bags"],
+    "languages": ["scripts"],
     "scale": ["large", "million", "streamed", "ranks", "traffic", "warm", "updates"],
 }
 
