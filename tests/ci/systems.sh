@@ -112,8 +112,8 @@ stage_macos() {
         chmod +x "$tree/${tool%% *}"
     done
     make_prefix "$prefix" "$tree/cc" "$tree/ar"
-    ln -sf /usr/include/{gsl,unicode,csv.h,jansson.h,jansson_config.h,zlib.h,zconf.h} "$prefix/include"
-    for library in gsl openblas icuuc csv jansson z; do
+    ln -sf /usr/include/{gsl,unicode,zlib.h,zconf.h} "$prefix/include"
+    for library in gsl openblas icuuc z; do
         touch "$prefix/lib/lib$library.a"
     done
     configure macos -DCMAKE_SYSTEM_NAME=Darwin -DCMAKE_SYSTEM_PROCESSOR=arm64 -DCTRF_TESTS=OFF \

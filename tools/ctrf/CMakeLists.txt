@@ -1,4 +1,3 @@
-ctrf_dependency(jansson HEADER jansson.h)
 ctrf_dependency(z HEADER zlib.h)
 find_package(Iconv REQUIRED)
 
@@ -9,7 +8,7 @@ configure_file(${PROJECT_SOURCE_DIR}/lib/platform/replace.h borrowed/platform/re
 add_library(ctrf_command STATIC ${sources} ${PROJECT_SOURCE_DIR}/lib/platform/replace.c)
 target_include_directories(ctrf_command PUBLIC . ${PROJECT_SOURCE_DIR}/include
                                                ${CMAKE_CURRENT_BINARY_DIR}/borrowed)
-target_link_libraries(ctrf_command PUBLIC ctrf::jansson ctrf::z ctrf::utf8proc
+target_link_libraries(ctrf_command PUBLIC ctrf::z ctrf::utf8proc
                                           Iconv::Iconv Threads::Threads m)
 include(report/report.cmake)
 
