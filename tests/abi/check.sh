@@ -16,7 +16,7 @@ declared=$(grep '^CTRF_API' "$here/../../include/ctrf/ctrf.h" | grep -o 'ctrf_[a
     tr -d '(' | sort)
 exported=$(names -D --defined-only "$shared" | grep -v '^CTRF_[0-9.]*$')
 unversioned=$(cut -d @ -f 1 <<<"$exported" | sort)
-imported=$(names -D --undefined-only "$shared" | cut -d @ -f 1 | sort)
+imported=$(names -D --undefined-only "$shared" | cut -d @ -f 1 | sed 's/_[0-9][0-9]$//' | sort)
 allowed=$(grep -v '^#' "$here/imports.txt" | xargs -n 1 | sort)
 
 comm -23 <(echo "$declared") <(echo "$unversioned") | none "declared and not exported" || status=1
