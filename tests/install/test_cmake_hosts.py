@@ -74,8 +74,8 @@ def test_fetch_content_follows_the_hosts_build_type(tmp_path, model):
 def test_dependencies_under_a_prefix(tmp_path):
     """The prefix holds copies of the system's files, so the test is which of them are used."""
     elsewhere = tmp_path / "elsewhere"
-    headers = "gsl", "unicode", "utf8proc.h", "xxhash.h", "csv.h", "jansson.h", "zlib.h"
-    names = "gsl", "openblas", "icuuc", "utf8proc", "csv", "jansson", "z"
+    headers = "gsl", "unicode", "utf8proc.h", "xxhash.h", "zlib.h"
+    names = "gsl", "openblas", "icuuc", "utf8proc", "z"
     (elsewhere / "include").mkdir(parents=True)
     (elsewhere / "lib").mkdir()
     run("cp", "-r", *(f"/usr/include/{name}" for name in headers), elsewhere / "include")
