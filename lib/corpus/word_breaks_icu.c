@@ -1,8 +1,13 @@
 #include "corpus/word_breaks.h"
 
+#include "platform/blas_limits.h"
 #include "text/units.h"
 
 #include <unicode/ubrk.h>
+
+/* ICU crashes if one of its own allocations fails. It needs a few kilobytes; the rest is for what
+ * other threads take while it reads a document. */
+enum { ICU_ROOM_MB = 16 };
 
 void ctrf_word_breaker_free(ctrf_word_breaker *breaker) {
     if (breaker->iterator)
@@ -69,9 +74,13 @@ ctrf_status_t ctrf_propose_words(ctrf_word_breaker *breaker, const ctrf_tokens *
     /* ICU's time grows faster than a run's length. */
     const size_t longest = 3 * (size_t)CTRF_LONGEST_RUN;
     const ctrf_token *list = tokens->list.at;
+    bool has_room = false;
     for (size_t i = 0; i < tokens->list.size; i++) {
         if (!is_unspaced(tokens, &list[i]))
             continue;
+        has_room = has_room || ctrf_has_room(ICU_ROOM_MB);
+        if (!has_room)
+            return CTRF_FAIL(error, CTRF_ERROR_MEMORY, "out of memory for breaking words");
         const char *run = tokens->words.at + list[i].word;
         size_t size = list[i].length;
         while (raw && size < longest && i + 1 < tokens->list.size &&

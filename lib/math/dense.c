@@ -49,7 +49,7 @@ static void leave(void) {
 ctrf_status_t ctrf_dense_prepare(ctrf_error_t *error) {
     static bool has_buffer;
     enter();
-    if (!has_buffer && ctrf_blas_buffer_fits()) {
+    if (!has_buffer && ctrf_has_room(CTRF_BLAS_BUFFER_MB)) {
         int order = 1, failure;
         dpotrf_("U", &order, &(double){1}, &order, &failure, 1);
         has_buffer = true;

@@ -8,7 +8,6 @@ enum {
     PROBE_ACCESS = PROT_READ | PROT_WRITE,
     PROBE_FLAGS = MAP_PRIVATE | MAP_ANON | MAP_NORESERVE
 };
-static const long BUFFER_BYTES = (long)CTRF_BLAS_BUFFER_MB << 20;
 
 #if defined(__GLIBC__) && defined(__linux__) && (defined(__x86_64__) || defined(__aarch64__))
 
@@ -75,7 +74,8 @@ static void hold_to_one_core_if_limited(void) {
             one_core[core / WORD_BITS] = bit;
     }
     /* Twice the buffers, so that they leave the program at least half of its room. */
-    if (cores > 1 && !(can_map(2 * cores * BUFFER_BYTES) && can_start_threads(cores)))
+    if (cores > 1 &&
+        !(can_map((2 * cores * CTRF_BLAS_BUFFER_MB) << 20) && can_start_threads(cores)))
         held_to_one_core = set_affinity(one_core);
 }
 
@@ -105,6 +105,6 @@ static bool can_map(long bytes) {
 
 #endif
 
-bool ctrf_blas_buffer_fits(void) {
-    return can_map(BUFFER_BYTES);
+bool ctrf_has_room(int megabytes) {
+    return can_map((long)megabytes << 20);
 }

@@ -8,7 +8,7 @@
 /* OpenBLAS maps 128 MiB for each of its threads, and for a caller; the rest is a thread's stack. */
 enum { CTRF_BLAS_BUFFER_MB = 136 };
 
-/* Whether one more buffer could be mapped now. */
-bool ctrf_blas_buffer_fits(void);
+/* Whether the limits would let this much more be mapped now. */
+bool ctrf_has_room(int megabytes);
 
 #endif

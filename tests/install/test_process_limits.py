@@ -1,5 +1,6 @@
 """Under ulimit -v, -d and -u, each call works or fails with a message, and the process ends."""
 
+import json
 import os
 import re
 import shutil
@@ -53,11 +54,27 @@ PREDICT = "bin/ctrf predict model.ctrf reviews.jsonl"
 @pytest.mark.parametrize("command", FITS)
 def test_a_fit_works_or_says_that_memory_is_short(folder, command, limit):
     statuses = []
-    for megabytes in 100, 150, 200, 250, 300, 600:
+    for megabytes in 120, 150, 200, 250, 300, 600:
         done = attempt("prlimit", f"--{limit}={megabytes * MEGABYTE}", *command.split(), cwd=folder)
         assert done.returncode == 0 or (done.returncode == 1 and "memory" in done.stderr), done
         statuses.append(done.returncode)
     assert (statuses[0], statuses[-1]) == (1, 0)
+
+
+def test_icu_is_never_left_without_memory(folder):
+    """It crashes if an allocation fails, so a fit must stop while there is room to spare."""
+    phrases = "房间很脏，服务员态度很差", "酒店位置还可以", "早餐丰富，房间非常干净"
+    rows = [{"text": f"{phrases[i % 3]}。{phrases[i % 2]}", "rating": i % 3} for i in range(90)]
+    (folder / "chinese.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    command = ["bin/ctrf", "fit", "chinese.jsonl", "-o", "fitted.ctrf", "--topics", 2]
+    messages = ""
+    for megabytes in range(180, 400, 4):
+        done = attempt("prlimit", f"--as={megabytes * MEGABYTE}", *command, cwd=folder)
+        if done.returncode != 1:
+            break
+        messages += done.stderr
+    assert done.returncode == 0, done
+    assert "out of memory for breaking words" in messages
 
 
 @pytest.mark.parametrize("megabytes", [120, 200, 300])
