@@ -126,6 +126,12 @@ CTRF_API ctrf_status_t ctrf_options_set_progress(ctrf_options_t *options, ctrf_p
 CTRF_API ctrf_status_t ctrf_options_set_start(ctrf_options_t *options, const ctrf_model_t *model,
                                               ctrf_error_t *error);
 
+/* Gives fits `model`, which must outlive them, as a prior for their word weights; NULL gives none.
+ * It may be of other goods, on any scale or with classes. It counts as much as held-out documents
+ * support, which helps most below a few thousand. The new model holds its words. */
+CTRF_API ctrf_status_t ctrf_options_set_prior(ctrf_options_t *options, const ctrf_model_t *model,
+                                              ctrf_error_t *error);
+
 /* Adds a sentence that teaches a fit's named topics: it mentions these `count` topics, and no
  * other. A few hundred help, and those that mention none count too. If the option "seed_words" is
  * empty, the examples' names are the named topics, in the order of their first use. The options
@@ -435,7 +441,9 @@ CTRF_API const double *ctrf_result_contributions(const ctrf_result_t *result);
 CTRF_API const double *ctrf_result_effects(const ctrf_result_t *result);
 
 /* Sentiment runs from -1, blame, to 1, praise. 0 is neutral, however skewed the ratings were.
- * Polarity is its sign, or neutral where it is too faint to tell. */
+ * Polarity is its sign, or neutral where it is too faint to tell. It comes from the polarity
+ * lexicon and from those responses or classes that are about sentiment, so there is one for all
+ * outputs. With neither, as in an unsupervised model of French, it is 0. */
 enum { CTRF_POLARITY_NEGATIVE = -1, CTRF_POLARITY_NEUTRAL = 0, CTRF_POLARITY_POSITIVE = 1 };
 
 /* With "mentions": one document's M stretches of text that are about a topic, in the order of the

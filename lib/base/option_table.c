@@ -36,7 +36,8 @@ const ctrf_option ctrf_option_table[] = {
      "Words that deny what comes before them, as in Japanese or Turkish.", .absent = ""},
     {KEPT(contrast_words, TEXT), "", "builtin", NULL, "Words such as \"but\", which end a denial."},
     {KEPT(polarity_lexicon, TEXT), "", "builtin", NULL,
-     "For english_features: a word and a signed number on each line."},
+     "Words of praise and blame, for sentiment, builtin_priors and english_features: a word and a "
+     "signed number on each line. \"builtin\" is English."},
     {KEPT(learned_stop_words, BOOLEAN), "", "true", "false",
      "Also leave out of topics the words that the data shows to be over-frequent."},
     {KEPT(english_features, BOOLEAN), "", "false", "true",
@@ -76,6 +77,9 @@ const ctrf_option ctrf_option_table[] = {
     {KEPT(learned_polarity, BOOLEAN), "", "true", "false",
      "Without word_weights, read it from each topic's praise and blame, as learned from the "
      "training responses. With them, that polarity is their prior."},
+    {KEPT(builtin_priors, BOOLEAN), "", "true", NULL,
+     "Take the polarity lexicon and the built-in word vectors as priors for the word weights, as "
+     "far as held-out documents support them."},
     {KEPT(feature_counts, BOOLEAN), "", "true", "false",
      "Read it from each feature's count in each topic."},
     {KEPT(bounded, BOOLEAN), "", "true", "false",

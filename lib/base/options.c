@@ -186,6 +186,13 @@ ctrf_status_t ctrf_options_set_start(ctrf_options_t *options, const ctrf_model_t
     return CTRF_OK;
 }
 
+ctrf_status_t ctrf_options_set_prior(ctrf_options_t *options, const ctrf_model_t *model,
+                                     ctrf_error_t *error) {
+    CTRF_REQUIRE(options, error);
+    options->prior = model;
+    return CTRF_OK;
+}
+
 ctrf_status_t ctrf_options_set_cluster(ctrf_options_t *options, int32_t rank, int32_t size,
                                        ctrf_allreduce_fn allreduce, ctrf_allgather_fn allgather,
                                        void *user, ctrf_error_t *error) {

@@ -35,7 +35,7 @@ typedef struct {
     size_t max_rounds, evaluations;
     double tolerance;
 
-    bool word_weights, learned_polarity, feature_counts, bounded;
+    bool word_weights, learned_polarity, builtin_priors, feature_counts, bounded;
     double penalty, epsilon;
     size_t class_weights;
     const char *text_columns, *rating_order, *input_form;
@@ -72,7 +72,7 @@ struct ctrf_options {
     ctrf_settings settings;
     ctrf_progress_fn progress;
     void *progress_user;
-    const ctrf_model_t *start;
+    const ctrf_model_t *start, *prior;
     ctrf_cluster cluster;
     ctrf_examples examples;
 };

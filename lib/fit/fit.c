@@ -15,6 +15,8 @@
 #include "fit/update/readout.h"
 #include "fit/update/topics.h"
 #include "math/dense.h"
+#include "model/valence.h"
+#include "model/warning.h"
 
 typedef struct {
     const ctrf_options_t *options; /* as the caller gave them */
@@ -28,6 +30,8 @@ typedef struct {
     const ctrf_model_t *base; /* in an update, the model that the documents are added to */
     ctrf_training_set set;
     ctrf_guides guides;
+    ctrf_priors *priors;
+    ctrf_floats associations; /* of the terms with praise; or empty */
 } job;
 
 /* Ranks with different settings would exchange messages of different sizes. */
@@ -40,6 +44,7 @@ static ctrf_status_t check_ranks_agree(job *fit, ctrf_error_t *error) {
                       (uint64_t)fit->method;
     for (size_t i = 0; start && i < start->topics.probabilities.size; i++)
         digest = ctrf_mix(digest) + (uint64_t)(0x1p40F * start->topics.probabilities.at[i]);
+    digest = ctrf_mix(digest) + ctrf_model_saved_size(fit->options->prior);
     for (size_t row = 0; row < CTRF_OPTION_COUNT; row++)
         for (const char *c = fit->model->pipeline.options->given[row]; c && *c; c++)
             digest = ctrf_mix(digest + row) + (unsigned char)*c;
@@ -48,10 +53,10 @@ static ctrf_status_t check_ranks_agree(job *fit, ctrf_error_t *error) {
     ctrf_status_t status = ctrf_cluster_gather(&fit->cluster, &digest, sizeof digest, &all, error);
     for (size_t i = 0; status == CTRF_OK && i < all.size; i += sizeof digest)
         if (memcmp(all.at + i, &digest, sizeof digest) != 0)
-            status =
-                CTRF_FAIL(error, CTRF_ERROR_ARGUMENT,
-                          "ranks %zu and %zu differ in their options, method or starting model",
-                          fit->cluster.rank, i / sizeof digest);
+            status = CTRF_FAIL(
+                error, CTRF_ERROR_ARGUMENT,
+                "ranks %zu and %zu differ in their options, method, prior or starting model",
+                fit->cluster.rank, i / sizeof digest);
     free(all.at);
     return status;
 }
@@ -99,6 +104,12 @@ static ctrf_status_t choose_vocabulary(job *fit, ctrf_scan *scan, ctrf_earlier_w
     model->readout.counts.features =
         settings->feature_counts ? (uint32_t)model->vocabulary.features.size : 1;
     CTRF_TRY(ctrf_choose_words(scan, &criteria, &model->vocabulary, error));
+    CTRF_TRY(
+        ctrf_priors_create(model, fit->base ? NULL : fit->options->prior, &fit->priors, error));
+    if (fit->base && fit->options->prior)
+        CTRF_TRY(ctrf_warn(&model->warning, error,
+                           "The prior model was not used, since an update goes on from the weights "
+                           "that it has. Give all the documents to use it."));
     if (!fit->base || fit->base->topics.named.topics.size)
         CTRF_TRY(ctrf_seeds_open_phrases(&model->seeds, &model->vocabulary, error));
     return ctrf_terms_open(&model->readout.terms, &model->vocabulary, &model->pipeline, error);
@@ -176,10 +187,17 @@ static ctrf_status_t learn_readout(job *fit, ctrf_error_t *error) {
     model->training.penalty = ctrf_inherited_penalty(&fit->warm, model->readout.task);
     CTRF_TRY(fit->base ? ctrf_update_readout(&fit->set, &model->topics, fit->base, &model->readout,
                                              &model->figures, error)
-                       : ctrf_fit_readout(&fit->set, &model->topics, &model->readout,
-                                          &model->training.penalty, &model->figures,
-                                          &model->warning, error));
+                       : ctrf_fit_readout(&fit->set, &model->topics, fit->priors, &model->readout,
+                                          &model->training.penalty, &fit->associations,
+                                          &model->figures, &model->warning, error));
     return ctrf_average_effects(&fit->set, &model->topics, &model->readout, &model->effects, error);
+}
+
+/* In an update, the old valences count for their share of the documents. */
+static ctrf_status_t learn_valences(job *fit, ctrf_error_t *error) {
+    double earlier = fit->base ? (double)fit->base->training.documents : 0;
+    return ctrf_set_valences(fit->model, &fit->priors->lexicon, fit->associations.at,
+                             (float)(earlier / (double)fit->model->training.documents), error);
 }
 
 /* For users. A later fit reads the training record itself. */
@@ -209,6 +227,7 @@ static ctrf_status_t run_stages(job *fit, const ctrf_corpus_t *corpus, ctrf_erro
         CTRF_TRY(learn_readout(fit, error));
     if (fit->base)
         CTRF_TRY(ctrf_merge_with_base(fit->model, fit->base, error));
+    CTRF_TRY(learn_valences(fit, error));
     CTRF_TRY(report_training(fit->model, error));
     CTRF_TRY(ctrf_edits_inherit(fit->model, fit->options->start, error));
 
@@ -245,6 +264,8 @@ static ctrf_status_t fit_model(const ctrf_corpus_t *corpus, const ctrf_options_t
     status = ctrf_cluster_finish(&fit.cluster, status, &cause);
     ctrf_guides_free(&fit.guides);
     ctrf_training_set_free(&fit.set);
+    ctrf_priors_free(fit.priors);
+    free(fit.associations.at);
     ctrf_pool_stop(&fit.pool);
     ctrf_store_close(&fit.store);
     if (status == CTRF_OK && model) {

@@ -47,7 +47,7 @@ static ctrf_status_t explain_tokens(ctrf_desk *desk, const ctrf_model_t *model,
     CTRF_TRY(CTRF_RESIZE(desk->explained, count * outputs, error));
     CTRF_TRY(ctrf_explainer_find_owners(&desk->explainer, record, model->topics.words, error));
     ctrf_blocks_explain(&model->readout, &desk->explainer, desk->explained.at);
-    return ctrf_read_sentiment(&desk->reader, model, record, desk->explained.at, error);
+    return ctrf_read_sentiment(&desk->reader, model, record, &desk->explainer.reading, error);
 }
 
 static ctrf_status_t add_mentions(const batch *job, size_t document, ctrf_desk *desk,

@@ -1,4 +1,5 @@
-/* How much a stretch of a document praises or blames. */
+/* How much a stretch of a document praises or blames: the sum of its terms' valences over the root
+ * of its length, bent into -1 to 1. It does not depend on the rest of the document. */
 #ifndef CTRF_INFER_SENTIMENT_H
 #define CTRF_INFER_SENTIMENT_H
 
@@ -11,18 +12,18 @@ typedef struct {
 
 /* Reusable. All zeros is empty. */
 typedef struct {
-    ctrf_floats values; /* for each token */
-    float offset;       /* how far an average document is from a neutral one */
+    ctrf_floats values; /* for each token: its valence, after denial */
+    const uint32_t *tokens;
 } ctrf_sentiment_reader;
 
 void ctrf_sentiment_reader_free(ctrf_sentiment_reader *reader);
 
-/* Takes up a document. `contributions` are its tokens by outputs. */
+/* Takes up a document that has just been scored, with the reading that scoring used. */
 ctrf_status_t ctrf_read_sentiment(ctrf_sentiment_reader *reader, const ctrf_model_t *model,
-                                  const ctrf_record *record, const float *contributions,
+                                  const ctrf_record *record, ctrf_reading *reading,
                                   ctrf_error_t *error);
 
-/* Of that document's tokens `first` up to `end`, of which there is at least one. */
+/* Of that document's tokens `first` up to `end`. */
 ctrf_opinion ctrf_opinion_of(const ctrf_sentiment_reader *reader, size_t first, size_t end);
 
 #endif

@@ -1,6 +1,6 @@
 /* A checksum shows that a file is as it was written, not that a fit wrote it. These checks leave
  * only models on which inference stays in bounds and finite. */
-#include "model/model.h"
+#include "model/valence.h"
 
 #include "readout/blocks.h"
 
@@ -43,6 +43,8 @@ static bool sizes_agree(const ctrf_model_t *model) {
                (readout->task == CTRF_TASK_REGRESSION ? outputs * CTRF_INTERVAL_BINS : 0) &&
            readout->terms.documents.size ==
                (ctrf_readout_reads_terms(readout) ? ctrf_term_count(&readout->terms) : 0) &&
+           (!readout->terms.valences.size ||
+            readout->terms.valences.size == ctrf_term_count(&readout->terms)) &&
            model->effects.size == outputs * count;
 }
 
@@ -120,6 +122,7 @@ static bool readout_is_sound(const ctrf_readout *readout) {
                 return false;
     }
     return ctrf_emphasis_is_sound(&readout->terms.emphasis) && ctrf_blocks_are_sound(readout) &&
+           ctrf_all_within(&readout->terms.valences, -CTRF_LARGEST_VALENCE, CTRF_LARGEST_VALENCE) &&
            ctrf_all_within(&readout->terms.documents, 0, 1e15F);
 }
 

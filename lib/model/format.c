@@ -1,6 +1,7 @@
 /* The model file, which docs/format.md describes. */
 #include "base/frame.h"
 #include "model/format1.h"
+#include "model/valence.h"
 #include "platform/float_mode.h"
 #include "readout/blocks.h"
 
@@ -139,6 +140,8 @@ static ctrf_status_t open_model(ctrf_model_t *model, ctrf_error_t *error) {
     CTRF_TRY(ctrf_edits_open(model, error));
     if (model->topics.named.topics.size)
         CTRF_TRY(ctrf_seeds_open_phrases(&model->seeds, &model->vocabulary, error));
+    if (!model->readout.terms.valences.size)
+        CTRF_TRY(ctrf_derive_valences(model, error));
     return ctrf_topics_derive(&model->topics, ctrf_best_kernel(), model->vocabulary.frequencies.at,
                               settings->background, error);
 }

@@ -37,10 +37,11 @@ void ctrf_terms_transfer(ctrf_archive *archive, ctrf_terms *terms) {
     CTRF_ARCHIVE_VALUE(archive, "terms.denial_reach", terms->emphasis.denial_reach);
     ctrf_archive_strings(archive, "terms.pairs", &terms->pairs, CTRF_PAIR_BYTES);
     CTRF_ARCHIVE_VECTOR(archive, "terms.documents", terms->documents);
+    CTRF_ARCHIVE_VECTOR(archive, "terms.valences", terms->valences);
 }
 
 void ctrf_terms_free(ctrf_terms *terms) {
-    CTRF_FREE_ALL(terms->traits.at, terms->documents.at);
+    CTRF_FREE_ALL(terms->traits.at, terms->documents.at, terms->valences.at);
     ctrf_strings_free(&terms->pairs);
 }
 

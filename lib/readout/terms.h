@@ -30,6 +30,7 @@ typedef struct {
     bool denies_back;   /* some words deny those before them */
     ctrf_strings pairs; /* keys of CTRF_PAIR_BYTES */
     ctrf_floats documents; /* how many training documents had each term, if the score reads terms */
+    ctrf_floats valences;  /* how much each praises or blames; see model/valence.h */
 } ctrf_terms;
 
 enum { CTRF_PAIR_BYTES = 7 };

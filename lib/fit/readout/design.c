@@ -22,7 +22,7 @@ void ctrf_design_free(ctrf_design *design) {
         CTRF_FREE_ALL(worker->word_chunk.at, worker->topic_chunk.at, worker->cells.at,
                       worker->chunk.at);
     }
-    CTRF_FREE_ALL(design->workers, design->families.at, design->word_cells.at,
+    CTRF_FREE_ALL(design->workers, design->kinds.at, design->families.at, design->word_cells.at,
                   design->topic_cells.at, design->term_documents.at, design->topic_sums.at);
 }
 

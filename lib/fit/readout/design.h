@@ -8,6 +8,7 @@
 #include "fit/data/loss.h"
 #include "fit/data/training_set.h"
 #include "readout/blocks.h"
+#include "readout/term_kinds.h"
 
 /* Sparse rows in the store, in chunks of the design's `each` documents. */
 typedef CTRF_VECTOR(ctrf_place) ctrf_chunks;
@@ -51,6 +52,7 @@ typedef struct {
     size_t each;
     size_t terms, constant, columns; /* the families lie between the first two */
     size_t first_column[CTRF_BLOCK_KINDS];
+    ctrf_flags kinds;  /* of the terms */
     ctrf_ids families; /* for each word, or empty */
     size_t family_count;
     ctrf_chunks word_cells, topic_cells;

@@ -1,10 +1,14 @@
 #include "fit/readout/readout.h"
 
+#include "fit/readout/associations.h"
 #include "fit/readout/pairs.h"
 #include "fit/readout/penalty.h"
 #include "fit/readout/prior_means.h"
+#include "fit/readout/prior_model.h"
 #include "fit/readout/rows.h"
+#include "fit/readout/stacking.h"
 #include "fit/readout/term_priors.h"
+#include "model/orientation.h"
 #include "model/warning.h"
 
 #include <math.h>
@@ -32,14 +36,21 @@ static void plan_folds(ctrf_design *design) {
     }
 }
 
-static ctrf_status_t build_design(ctrf_design *design, ctrf_readout *readout, ctrf_error_t *error) {
+static ctrf_status_t build_design(ctrf_design *design, const ctrf_priors *priors,
+                                  ctrf_sources *sources, ctrf_readout *readout,
+                                  ctrf_error_t *error) {
     bool words = ctrf_readout_has(readout, CTRF_BLOCK_WORDS);
     CTRF_TRY(ctrf_add_pairs(design->set, readout, error));
+    if (priors->model)
+        CTRF_TRY(ctrf_add_prior_pairs(priors->model, ctrf_room_for_pairs(design->set, readout),
+                                      readout, error));
     CTRF_TRY(ctrf_blocks_allocate(readout, NULL, NULL, error));
     if (words)
         CTRF_TRY(ctrf_find_families(design, error));
     CTRF_TRY(ctrf_write_rows(design, error));
     CTRF_TRY(CTRF_ZEROED(readout->terms.documents, design->terms, error));
+    if (words)
+        CTRF_TRY(ctrf_find_sources(design, priors, sources, error));
     CTRF_TRY(ctrf_measure_rows(design, error));
     return words ? ctrf_scale_prior_means(design, error) : CTRF_OK;
 }
@@ -58,15 +69,16 @@ static ctrf_status_t warn_of_chance(const ctrf_readout *readout, ctrf_trial tria
     return CTRF_OK;
 }
 
-static ctrf_status_t fit_weights(ctrf_penalty_search *search, ctrf_penalty *penalty,
-                                 ctrf_figures_t *figures, ctrf_bytes *warning,
-                                 ctrf_error_t *error) {
+static ctrf_status_t fit_weights(ctrf_penalty_search *search, const ctrf_sources *sources,
+                                 ctrf_penalty *penalty, ctrf_figures_t *figures,
+                                 ctrf_bytes *warning, ctrf_error_t *error) {
     ctrf_design *design = search->solver->design;
     ctrf_readout *readout = search->readout;
-    CTRF_TRY(build_design(design, readout, error));
     CTRF_TRY(ctrf_choose_penalty(search, penalty, error));
+    double factors;
+    CTRF_TRY(ctrf_stack(search, sources, &factors, figures, error));
     ctrf_trial trial = ctrf_solver_trial(search->solver, &search->trial);
-    trial.parameters = CTRF_CALIBRATION_PARAMETERS;
+    trial.parameters = CTRF_CALIBRATION_PARAMETERS + factors;
     ctrf_calibrate(readout, trial);
     CTRF_TRY(ctrf_calibrate_intervals(readout, trial, error));
     ctrf_design_keep(design, search->weights.at, readout);
@@ -76,13 +88,21 @@ static ctrf_status_t fit_weights(ctrf_penalty_search *search, ctrf_penalty *pena
 }
 
 ctrf_status_t ctrf_fit_readout(const ctrf_training_set *set, const ctrf_topics *topics,
-                               ctrf_readout *readout, ctrf_penalty *penalty,
+                               const ctrf_priors *priors, ctrf_readout *readout,
+                               ctrf_penalty *penalty, ctrf_floats *associations,
                                ctrf_figures_t *figures, ctrf_bytes *warning, ctrf_error_t *error) {
     ctrf_design design = ctrf_design_for(set, topics, readout);
     plan_folds(&design);
     ctrf_solver solver = ctrf_solver_for(&design);
     ctrf_penalty_search search = {.solver = &solver, .readout = readout};
-    ctrf_status_t status = fit_weights(&search, penalty, figures, warning, error);
+    ctrf_sources sources = {0};
+    float tones[CTRF_MAX_OUTPUTS];
+    ctrf_status_t status = build_design(&design, priors, &sources, readout, error);
+    if (status == CTRF_OK)
+        status = fit_weights(&search, &sources, penalty, figures, warning, error);
+    if (status == CTRF_OK && ctrf_find_tones(readout, &priors->lexicon, tones))
+        status = ctrf_find_associations(&design, tones, associations, error);
+    ctrf_sources_free(&sources);
     ctrf_penalty_search_free(&search);
     ctrf_solver_free(&solver);
     ctrf_design_free(&design);

@@ -42,6 +42,8 @@ static ctrf_status_t write_word_cells(const ctrf_design *design, size_t document
     const ctrf_cell *words = cells->at + first;
     ctrf_cell *families = memset(cells->at + cells->size, 0, members * sizeof *families);
     for (size_t i = 0; i < members; i++) {
+        if (design->kinds.at[words[i].term] & CTRF_TERM_PAUSE)
+            continue;
         size_t column = ctrf_family_column(design, words[i].term);
         ctrf_cell *family = &families[ctrf_index_number(&worker->families, column)];
         *family = (ctrf_cell){(uint32_t)column, family->value + words[i].value};
@@ -179,6 +181,8 @@ ctrf_status_t ctrf_write_rows(ctrf_design *design, ctrf_error_t *error) {
     CTRF_TRY(CTRF_NEW(design->workers, set->pool->size, error));
     number_columns(design);
     if (design->terms) {
+        CTRF_TRY(ctrf_classify_terms(&readout->terms, set->vocabulary, set->pipeline,
+                                     &design->kinds, error));
         ctrf_pool_stage(set->pool, "reading words", CTRF_PAIRS_COUNTED, CTRF_WORDS_READ);
         CTRF_TRY(write_chunks((writing){design, &design->word_cells, write_word_cells}, error));
         CTRF_TRY(ctrf_collect_term_statistics(design, error));

@@ -10,8 +10,6 @@ enum { SLICE = 128 }; /* chunks between progress reports */
 
 /* Pairs and families count for a little less than words. */
 static const float LESSER = 0.8F;
-/* A polarity is shrunk as if this much of the term had been seen in average documents. */
-static const float SHRINKAGE = 4;
 /* The prior deviation of a term that has no polarity, beside 1 for each unit of polarity. */
 static const float NEUTRAL = 0.4F;
 /* So that a few documents that happen to agree do not widen a prior without end. */
@@ -91,7 +89,8 @@ static ctrf_status_t collect_task(void *context, size_t task, size_t worker, ctr
 static float polarity_of(const ctrf_readout *readout, const float *row, size_t output) {
     bool classes = readout->task == CTRF_TASK_CLASSES;
     float expected = classes ? (float)readout->outputs.at[output].mean * row[AMOUNT] : 0;
-    return (row[TARGETS + output] - expected) / (CTRF_MAX(row[AMOUNT], 0) + SHRINKAGE);
+    return (row[TARGETS + output] - expected) /
+           (CTRF_MAX(row[AMOUNT], 0) + CTRF_POLARITY_SHRINKAGE);
 }
 
 /* Wider for a term with a polarity, and for one whose documents agree. */
@@ -101,9 +100,14 @@ static float deviation_of(const ctrf_readout *readout, const float *row) {
         polarity = CTRF_MAX(polarity, fabsf(polarity_of(readout, row, output)));
     if (readout->task == CTRF_TASK_CLASSES)
         return NEUTRAL + polarity;
-    float variance =
-        (row[SQUARES] + SHRINKAGE) / (CTRF_MAX(row[AMOUNT], 0) + SHRINKAGE) - polarity * polarity;
+    float variance = (row[SQUARES] + CTRF_POLARITY_SHRINKAGE) /
+                         (CTRF_MAX(row[AMOUNT], 0) + CTRF_POLARITY_SHRINKAGE) -
+                     polarity * polarity;
     return (NEUTRAL + polarity) / sqrtf(CTRF_MAX(variance, LEAST_VARIANCE));
+}
+
+static bool is_pause(const ctrf_design *design, size_t column) {
+    return column < design->terms && design->kinds.at[column] & CTRF_TERM_PAUSE;
 }
 
 /* Inverse document frequency. */
@@ -111,9 +115,19 @@ static float idf_at(const ctrf_training_set *set, float documents) {
     return 1 + CTRF_MAX(logf(((float)set->targets.most_labelled + 1) / (documents + 1)), 0);
 }
 
-/* A term of one document says nothing of any other. */
+float ctrf_term_idf(const ctrf_design *design, size_t term) {
+    return idf_at(design->set, CTRF_MAX(design->term_documents.at[term], 2));
+}
+
+float ctrf_unseen_variance(const ctrf_design *design) {
+    float deviation = NEUTRAL * idf_at(design->set, 2);
+    return deviation * deviation;
+}
+
+/* A term of one document says nothing of any other. Nor does a comma: where it goes with the
+ * rating, it only tells one source or period of the reviews from another. */
 static float idf_of(const ctrf_design *design, const float *idfs, size_t column, const float *row) {
-    if (row[DOCUMENTS] < 2)
+    if (row[DOCUMENTS] < 2 || is_pause(design, column))
         return 0;
     size_t seen = (size_t)row[DOCUMENTS];
     float idf = seen < TABLED_IDFS ? idfs[seen] : idf_at(design->set, row[DOCUMENTS]);
@@ -169,13 +183,14 @@ static ctrf_status_t weigh_task(void *context, size_t task, size_t worker, ctrf_
     const ctrf_design *design = ((weighing *)context)->design;
     ctrf_fold *fold = ((weighing *)context)->fold;
     const ctrf_readout *readout = design->readout;
+    bool polar = design->set->settings->learned_polarity;
     size_t end = ctrf_task_end(task, design->constant, COLUMNS_PER_TASK);
     for (size_t column = task * COLUMNS_PER_TASK; column < end; column++) {
         const float *row = fold->statistics.at + column * width_of(design);
-        float deviation =
-            idf_of(design, ((weighing *)context)->idfs, column, row) * deviation_of(readout, row);
+        float deviation = idf_of(design, ((weighing *)context)->idfs, column, row) *
+                          (polar ? deviation_of(readout, row) : NEUTRAL);
         fold->variances.at[column] = deviation * deviation;
-        for (size_t output = 0; output < readout->outputs.size; output++)
+        for (size_t output = 0; polar && output < readout->outputs.size; output++)
             fold->weights.at[output * design->columns + column] =
                 deviation * polarity_of(readout, row, output);
     }
@@ -204,7 +219,8 @@ float ctrf_term_polarity(const ctrf_design *design, const ctrf_fold *fold, size_
     for (size_t i = TARGETS + 1; i < width; i++)
         sum += row[i];
     sum = sum / (float)(width - TARGETS) - without.weight * amount * without.mean;
-    float polarity = sum / (CTRF_MAX(row[AMOUNT] - without.weight * amount, 0) + SHRINKAGE);
+    float polarity =
+        sum / (CTRF_MAX(row[AMOUNT] - without.weight * amount, 0) + CTRF_POLARITY_SHRINKAGE);
     /* Squared, so that a few strong words outweigh many faint ones. */
     return polarity * fabsf(polarity);
 }

@@ -6,12 +6,21 @@
 
 #include "fit/readout/design.h"
 
+/* A polarity is shrunk as if this much of the term had been seen in average documents. */
+#define CTRF_POLARITY_SHRINKAGE 4.0F
+
 /* Fills each fold's statistics from the word cells. */
 ctrf_status_t ctrf_collect_term_statistics(ctrf_design *design, ctrf_error_t *error);
 
 /* Turns a fold's statistics into the variances of terms and families, and their prior means up to a
  * factor. */
 ctrf_status_t ctrf_set_term_priors(const ctrf_design *design, ctrf_fold *fold, ctrf_error_t *error);
+
+/* A term's inverse document frequency in all the documents; at most that of a term in two. */
+float ctrf_term_idf(const ctrf_design *design, size_t term);
+
+/* The prior variance of a word that too few documents have, for a fit that knows it otherwise. */
+float ctrf_unseen_variance(const ctrf_design *design);
 
 /* How a document counts in the statistics. */
 typedef struct {

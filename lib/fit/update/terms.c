@@ -15,6 +15,8 @@ typedef struct {
 
 static ctrf_status_t append_term(heir *h, size_t old_term, bool seen, ctrf_error_t *error) {
     CTRF_TRY(CTRF_PUSH(h->origins, (uint32_t)old_term, error));
+    CTRF_TRY(CTRF_PUSH(h->readout->terms.valences,
+                       seen ? h->base->readout.terms.valences.at[old_term] : 0, error));
     return CTRF_PUSH(h->readout->terms.documents,
                      seen ? h->base->readout.terms.documents.at[old_term] : 0, error);
 }

@@ -35,7 +35,7 @@ typedef struct {
     file_options_t file;
     request_t request;
     LIST(setting_t) settings; /* the library's options that the user gave */
-    const char *output, *format, *method, *model, *title, *count;
+    const char *output, *format, *method, *model, *prior, *title, *count;
     const char *period, *time_format, *cost_of, *save, *compared[2];
     names_t summaries, renames, merges, hides, restores;
     bool unsupervised, stream, quiet, help;

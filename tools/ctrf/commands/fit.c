@@ -17,7 +17,7 @@ typedef struct {
     int maxmargin;
     const char *checkpoint;
     buffer_t path;
-    ctrf_model_t *start, *resumed, *model;
+    ctrf_model_t *start, *prior, *resumed, *model;
     ctrf_options_t *options;
     reader_t reader;
     ctrf_corpus_t *corpus;
@@ -54,6 +54,12 @@ static int check_paths(const fit_t *fit, ctrf_error_t *error) {
 }
 
 static int load_starts(fit_t *fit, ctrf_error_t *error) {
+    const char *prior = fit->arguments->prior;
+    if (prior && same_file(fit->arguments->output, prior))
+        return FAIL(error, "%s is the prior, so it cannot be the output too", prior);
+    if (prior && (load_model(prior, &fit->prior, error) ||
+                  ctrf_options_set_prior(fit->options, fit->prior, error)))
+        return -1;
     if (fit->arguments->model && load_model(fit->arguments->model, &fit->start, error))
         return -1;
     if (!fit->arguments->method && !fit->arguments->unsupervised)
@@ -242,6 +248,7 @@ int run_fit(arguments_t *arguments, ctrf_error_t *error) {
     reader_close(&fit.reader);
     ctrf_options_free(fit.options);
     ctrf_model_free(fit.model);
+    ctrf_model_free(fit.prior);
     ctrf_model_free(fit.resumed);
     ctrf_model_free(fit.start);
     free(fit.path.bytes);

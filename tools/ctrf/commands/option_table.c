@@ -84,6 +84,10 @@ const option_t OPTION_TABLE[] = {
     {"from", "MODEL", FIT, FIELD(VALUE, model),
      "Start from this model, and keep its topic numbers, columns, method and options. Give all the "
      "documents, or the new ones alone."},
+    {"prior", "MODEL", FIT, FIELD(VALUE, prior),
+     "Borrow from this model's word weights, as far as held-out documents support them. It may be "
+     "of "
+     "other goods and on any scale."},
     {"model", "MODEL", ANNOTATE, FIELD(VALUE, model), "Annotate as this model does."},
     {"checkpoint", "PATH", FIT, KEY(SETTING, "checkpoint"),
      "Save progress here, and resume from it if it exists. It is removed after the fit."},
