@@ -100,8 +100,9 @@ static void transfer_model(ctrf_archive *archive, void *object) {
     ctrf_readout_transfer(archive, &model->readout);
     ctrf_blocks_transfer(archive, &model->readout);
     transfer_training(archive, &model->training);
-    transfer_report(archive, model);
     ctrf_edits_transfer(archive, &model->edits);
+    /* Last, since no model lacks it: a file that is cut between sections is then refused. */
+    transfer_report(archive, model);
 }
 
 static const ctrf_file_kind MODEL_FILE = {"\x89"
