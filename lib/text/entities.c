@@ -56,7 +56,7 @@ static size_t read_without_semicolon(const char *name, size_t length, bool numer
         const entity *found = find_name(name, size);
         bool letter_follows = size < length && ctrf_ascii_letter(name[size]);
         if (found && found->bare >= (letter_follows ? ALWAYS : BEFORE_NO_LETTER)) {
-            *code = found->code;
+            *code = (int32_t)found->code;
             return size;
         }
     }

@@ -11,7 +11,6 @@ typedef struct {
     uint32_t starts[CTRF_LONGEST_RUN + 1], word_starts[CTRF_LONGEST_RUN + 1];
     uint64_t keys[CTRF_LONGEST_RUN];
     bool spells[CTRF_LONGEST_RUN]; /* it is only a sound, so unknown neighbours make one word */
-    uint8_t lengths[CTRF_LONGEST_RUN];
 } run;
 
 static inline bool ideograph_at(const char *at, const char *end) {
@@ -68,11 +67,11 @@ static ctrf_status_t read_run(run *r, const char *text, const char *at, ctrf_inp
     return CTRF_OK;
 }
 
-static size_t word_end(const run *r, size_t start) {
-    if (r->lengths[start])
-        return start + r->lengths[start];
+static size_t word_end(const run *r, const uint8_t *lengths, size_t start) {
+    if (lengths[start])
+        return start + lengths[start];
     size_t end = start + 1;
-    while (r->spells[start] && end < r->count && r->spells[end] && !r->lengths[end])
+    while (r->spells[start] && end < r->count && r->spells[end] && !lengths[end])
         end++;
     return end;
 }
@@ -82,12 +81,13 @@ ctrf_status_t ctrf_scan_unspaced(const char *text, const char *at, ctrf_input in
                                  ctrf_error_t *error) {
     run r;
     CTRF_TRY(read_run(&r, text, at, in, first, &tokens->words, error));
+    uint8_t lengths[CTRF_LONGEST_RUN];
     if (dictionary)
-        ctrf_dictionary_break(dictionary, r.keys, r.count, r.lengths);
+        ctrf_dictionary_break(dictionary, r.keys, r.count, lengths);
     CTRF_TRY(CTRF_RESERVE(tokens->list, tokens->list.size + r.count, error));
     ctrf_token *token = tokens->list.at + tokens->list.size;
     for (size_t start = 0, end; start < r.count; start = end) {
-        end = dictionary ? word_end(&r, start) : r.count;
+        end = dictionary ? word_end(&r, lengths, start) : r.count;
         *token++ = (ctrf_token){r.starts[start], r.starts[end], r.word_starts[start],
                                 r.word_starts[end] - r.word_starts[start], CTRF_TOKEN_WORD};
     }
