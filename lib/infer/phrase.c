@@ -7,6 +7,11 @@
 /* Passages of about this many tokens make the best examples. */
 static const float EXAMPLE_TOKENS = 12;
 
+/* A word with a fainter valence is an opinion only in its context, and makes no phrase. */
+static const float LEAST_VALENCE = 1;
+/* A whole sentence reads better than a clause of one, but not so much as to outweigh its topic. */
+static const float CLAUSE_QUALITY = 0.85F;
+
 enum {
     TARGET_REACH = 4, /* tokens from an opinion to what it is about: "food was not very good" */
     DENIAL_REACH = 3  /* tokens from a denial to its word: "not a very good" */
@@ -30,17 +35,20 @@ static bool is_site(const ctrf_phrase_source *source, size_t token) {
     return ctrf_is_site(source->record->tokens[token], source->model->topics.words);
 }
 
-static bool denies(const ctrf_phrase_source *source, size_t token) {
+static bool is_listed(const ctrf_phrase_source *source, const ctrf_strings *list, size_t token) {
     const ctrf_token *word = &source->tokens->list.at[token];
-    return ctrf_strings_find_padded(&source->model->pipeline.denying_words,
-                                    source->tokens->words.at + word->word,
-                                    word->length) != CTRF_NONE;
+    return ctrf_strings_find_padded(list, source->tokens->words.at + word->word, word->length) !=
+           CTRF_NONE;
+}
+
+static bool denies(const ctrf_phrase_source *source, size_t token) {
+    return is_listed(source, &source->model->pipeline.denying_words, token);
 }
 
 /* The topic word that leans most to the side of `polarity`, or CTRF_NONE. */
 static uint32_t find_opinion(const ctrf_phrase_source *source, ctrf_span span, int32_t polarity) {
     uint32_t best = CTRF_NONE;
-    float most = 0;
+    float most = LEAST_VALENCE;
     for (uint32_t i = span.first; i < span.end; i++) {
         float value = (float)polarity * source->reader->values.at[i];
         if (value > most && is_site(source, i)) {
@@ -63,8 +71,8 @@ static uint32_t find_target(const ctrf_phrase_source *source, ctrf_span span, ui
             if (!is_site(source, i))
                 continue;
             size_t word = ctrf_word_of(source->record->tokens[i]);
-            float score =
-                topics->probabilities.at[word * topics->count + span.topic] / (float)(distance + 1);
+            float score = topics->probabilities.at[word * topics->count + span.topic] /
+                          (float)(distance * distance);
             best = score > most ? (uint32_t)i : best;
             most = CTRF_MAX(most, score);
         }
@@ -72,22 +80,65 @@ static uint32_t find_target(const ctrf_phrase_source *source, ctrf_span span, ui
     return best;
 }
 
+/* These widen a phrase to a denial that bears on it. */
+static uint32_t take_denial_before(const ctrf_phrase_source *source, ctrf_span span,
+                                   uint32_t first) {
+    const ctrf_token *list = source->tokens->list.at;
+    for (uint32_t i = first;
+         i > span.first && i + DENIAL_REACH > first && is_word(source, i - 1);) {
+        if (!denies(source, --i))
+            continue;
+        bool clitic = i > span.first && is_word(source, i - 1) &&
+                      list[i - 1].end == list[i].start &&
+                      !(source->tokens->words.at[list[i].word] & 0x80); /* "would" and "n't" */
+        return i - clitic;
+    }
+    return first;
+}
+
+static uint32_t take_denial_after(const ctrf_phrase_source *source, ctrf_span span, uint32_t last) {
+    const ctrf_strings *denials = &source->model->pipeline.denying_words_after;
+    for (uint32_t i = last + 1; ctrf_strings_size(denials) && i < span.end &&
+                                i <= last + DENIAL_REACH && is_word(source, i);
+         i++)
+        if (is_listed(source, denials, i))
+            return i;
+    return last;
+}
+
+/* The share of the span's valence that is on the side of `polarity`. */
+static float one_sidedness(const ctrf_phrase_source *source, ctrf_span span, int32_t polarity) {
+    float sum = 0, size = 0;
+    for (uint32_t i = span.first; i < span.end; i++) {
+        sum += source->reader->values.at[i];
+        size += fabsf(source->reader->values.at[i]);
+    }
+    return polarity && size > 0 ? (1 + (float)polarity * sum / size) / 2 : 1;
+}
+
+/* Fills in what concerns the mention as a quote. */
+static ctrf_phrase judge_quote(const ctrf_phrase_source *source, ctrf_span span, int32_t polarity) {
+    const uint32_t *tokens = source->record->tokens;
+    bool whole = tokens[span.first] & CTRF_OPENS_SENTENCE;
+    uint32_t first = span.first;
+    if (!whole && first + 1 < span.end)
+        first += is_listed(source, &source->model->pipeline.contrast_words, first);
+    float sided = one_sidedness(source, span, polarity);
+    return (ctrf_phrase){.quote_start = source->tokens->list.at[first].start,
+                         .quality = ctrf_example_quality(span.confidence, span.end - first) *
+                                    sided * sided * (whole ? 1 : CLAUSE_QUALITY)};
+}
+
 static ctrf_phrase find_phrase(const ctrf_phrase_source *source, ctrf_span span, int32_t polarity) {
-    ctrf_phrase phrase = {.quality = ctrf_example_quality(span.confidence, span.end - span.first)};
+    ctrf_phrase phrase = judge_quote(source, span, polarity);
     uint32_t opinion = polarity ? find_opinion(source, span, polarity) : CTRF_NONE;
     if (opinion == CTRF_NONE)
         return phrase;
     uint32_t target = find_target(source, span, opinion);
-    uint32_t first = CTRF_MIN(opinion, target), last = CTRF_MAX(opinion, target);
-    for (uint32_t i = first;
-         i > span.first && i + DENIAL_REACH > first && is_word(source, i - 1);) {
-        if (denies(source, --i)) {
-            first = i;
-            break;
-        }
-    }
+    uint32_t first = take_denial_before(source, span, CTRF_MIN(opinion, target));
+    uint32_t last = take_denial_after(source, span, CTRF_MAX(opinion, target));
     uint64_t sum = 0;
-    bool denied = false;
+    bool denied = last > CTRF_MAX(opinion, target);
     for (uint32_t i = first; i <= last; i++) {
         if (denies(source, i))
             denied = true;

@@ -10,7 +10,8 @@ typedef struct {
     /* The same for the same topic words and denial, in any order: "cold food". 0 if there is no
      * phrase. */
     uint32_t key;
-    float quality; /* from 0 to 1: of the whole mention, as a quote on its topic */
+    uint32_t quote_start; /* of the mention, past a "but" that ties it to the clause before */
+    float quality;        /* from 0 to 1: of the whole mention, as a quote on its topic */
 } ctrf_phrase;
 
 /* What the phrases of one document are found in. */

@@ -1,4 +1,4 @@
-/* A summary's file, which docs/format.md describes. */
+/* A summary's file, which docs/summary.md describes. */
 #include "base/frame.h"
 #include "platform/float_mode.h"
 #include "summary/summary.h"

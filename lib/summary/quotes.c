@@ -3,9 +3,8 @@
 #include "base/random.h"
 #include "summary/folding.h"
 
-/* Quotes that share this much of all their words are alike. "The food was cold" and "The food was
- * stale" share 0.6. */
-static const float ALIKE = 0.65F;
+/* Quotes that share this much of all their words are alike. Unrelated ones share up to 0.3. */
+static const float ALIKE = 0.5F;
 
 /* Scripts that UTF-8 gives three bytes include those without spaces. */
 enum { THREE_BYTE_LEAD = 0xE0 };

@@ -44,7 +44,7 @@ static ctrf_status_t take_mentions(batch *taken, const ctrf_result_t *result, si
                                    .polarity = found->polarities.at[i],
                                    .sentiment = found->sentiments.at[i],
                                    .quality = phrase->quality,
-                                   .span = {span[0], span[1]},
+                                   .span = {phrase->quote_start, span[1]},
                                    .phrase_span = {phrase->start, phrase->end},
                                    .phrase = phrase->key,
                                    .contributions = found->contributions.at + i * result->outputs};
