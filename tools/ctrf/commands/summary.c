@@ -94,14 +94,15 @@ static void add_topic_line(buffer_t *out, const ctrf_model_t *model, size_t topi
 }
 
 static void add_ranked_topics(buffer_t *out, const ctrf_model_t *model) {
-    size_t count = ctrf_model_topic_count(model);
+    size_t count = 0;
     bool supervised = ctrf_model_task(model) != CTRF_TASK_UNSUPERVISED;
-    ranked_t *ranked = allocated(calloc(count, sizeof *ranked));
-    for (size_t topic = 0; topic < count; topic++) {
+    ranked_t *ranked = allocated(calloc(ctrf_model_topic_count(model), sizeof *ranked));
+    for (size_t topic = 0; topic < ctrf_model_topic_count(model); topic++) {
         const float *weights = supervised
                                    ? ctrf_model_topic_effects(model, main_output(model, topic))
                                    : ctrf_model_topic_shares(model);
-        ranked[topic] = (ranked_t){topic, weights[topic]};
+        if (!ctrf_model_topic_hidden(model, topic))
+            ranked[count++] = (ranked_t){topic, weights[topic]};
     }
     qsort(ranked, count, sizeof *ranked, by_falling_weight);
     buffer_format(out, "\ntopic  share %s words\n", supervised ? " effect " : "");

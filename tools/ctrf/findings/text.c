@@ -302,15 +302,18 @@ static void add_comparison(const table_t *table) {
         for (size_t row = 0; row < table->topics.count; row++) {
             size_t topic = table->topics.items[row];
             open_row(table, topic);
-            for (size_t i = 0; i < COUNT_OF(sides); i++)
-                add_column(out, estimate_of(&sides[i], measure, topic), measure, i == 2);
+            for (size_t i = 0; i < COUNT_OF(sides); i++) {
+                /* Not shrunk, so that the two make the difference that stands beside them. */
+                double *estimate = estimate_of(&sides[i], measure, topic);
+                estimate[CTRF_ESTIMATE_VALUE] = estimate[CTRF_ESTIMATE_OBSERVED];
+                add_column(out, estimate, measure, i == 2);
+            }
             double differs = estimate_of(&sides[2], measure, topic)[CTRF_ESTIMATE_DIFFERS];
             buffer_text(out, differs > 0 ? "more in A" : differs < 0 ? "more in B" : "");
             end_line(out);
         }
     }
-    buffer_text(out, "Unmarked differences may be chance. A small group's rates are drawn towards "
-                     "those of all\ngroups, and the differences are not.\n");
+    buffer_text(out, "Unmarked differences may be chance.\n");
     for (size_t i = 0; i < COUNT_OF(sides); i++)
         free(sides[i].values);
 }

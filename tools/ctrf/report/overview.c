@@ -11,6 +11,9 @@ enum {
     SIDE_BY_SIDE = 24
 };
 
+/* Below this cosine, the nearest group is not worth naming. */
+static const double LEAST_LIKENESS = 0.3;
+
 static void put_text(buffer_t *out, const char *key, const char *text) {
     put_key(out, key);
     put_string(out, slice_of(text ? text : ""));
@@ -26,11 +29,12 @@ static void open_list(buffer_t *out, const char *key) {
     put_open(out, '[');
 }
 
-/* An estimate in short: its value, the ends of its interval, and whether it differs. */
+/* An estimate in short: its value, the ends of its interval, whether it differs, and its value as
+ * counted. */
 static void put_brief(buffer_t *out, const double *estimate) {
     enum { RATE_DIGITS = 4 };
     static const size_t fields[] = {CTRF_ESTIMATE_VALUE, CTRF_ESTIMATE_LOW, CTRF_ESTIMATE_HIGH,
-                                    CTRF_ESTIMATE_DIFFERS};
+                                    CTRF_ESTIMATE_DIFFERS, CTRF_ESTIMATE_OBSERVED};
     put_open(out, '[');
     for (size_t i = 0; i < COUNT_OF(fields); i++)
         put_number(out, estimate[fields[i]], RATE_DIGITS);
@@ -134,7 +138,7 @@ static void put_groups(buffer_t *out, const findings_t *findings) {
         put_standouts(out, "disliked", standouts(findings, i, CTRF_RANK_DAMNING), &estimates,
                       CTRF_MEASURE_COMPLAINTS);
         shortlist_t similar = similar_groups(findings, i);
-        if (similar.count > 0 && similar.values[0] > 0) {
+        if (similar.count > 0 && similar.values[0] >= LEAST_LIKENESS) {
             put_key(out, "similar");
             put_count(out, similar.numbers[0]);
         }
@@ -142,6 +146,16 @@ static void put_groups(buffer_t *out, const findings_t *findings) {
         free(estimates.values);
     }
     buffer_char(out, ']');
+}
+
+static void put_best_quotes(buffer_t *out, const findings_t *findings, int32_t kind, size_t part) {
+    for (size_t praise = 0; praise < 2; praise++) {
+        open_list(out, praise ? "praiseQuotes" : "complaintsQuotes");
+        for (size_t topic = 0; topic < ctrf_summary_topic_count(findings->summary); topic++)
+            put_quotes(out, findings, kind, part, topic,
+                       praise ? CTRF_RANK_PRAISING : CTRF_RANK_DAMNING, -1, 1);
+        buffer_char(out, ']');
+    }
 }
 
 /* The parts to choose from, those that the user named first. Each has its gaps to those before it.
@@ -159,7 +173,8 @@ static void put_sides(buffer_t *out, const findings_t *findings, const findings_
     for (size_t i = 0; i < count; i++) {
         put_open(out, '{');
         put_part_facts(out, findings, kind, parts[i]);
-        put_part_topics(out, findings, kind, parts[i]);
+        put_rates(out, part_estimates(findings, kind, parts[i]));
+        put_best_quotes(out, findings, kind, parts[i]);
         open_list(out, "gaps");
         for (size_t other = 0; other < i; other++) {
             put_open(out, '{');

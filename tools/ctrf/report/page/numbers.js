@@ -29,6 +29,7 @@ function estimateOf(figures, measure) {
 }
 
 const briefEstimate = ([value, low, high, differs]) => ({ value, low, high, differs });
+const asCounted = (figures) => ({ ...briefEstimate(figures), value: figures[4] });
 const scaled = (estimate, scale) => ({ ...estimate, value: scale * estimate.value,
   low: Math.min(scale * estimate.low, scale * estimate.high),
   high: Math.max(scale * estimate.low, scale * estimate.high) });

@@ -22,8 +22,8 @@ function verdict(names, measure, gapOf) {
 function drawPairing() {
   const a = chosen("#side-a"), b = chosen("#side-b"), measure = find("#side-measure").value;
   const sides = [data.sides[a], data.sides[b]];
-  const figures = (side, number) => side.topics.find(({ topic }) => topic === number);
-  const rate = (side, topic) => estimateOf(figures(side, topic), measure);
+  // Not shrunk, so that the two make the difference that stands beside them.
+  const rate = (side, topic) => asCounted(side[measure][topic]);
   const gapOf = (topic) => gapBetween(a, b, measure, topic);
   const most = largest(sides.flatMap((side) => data.ranked.map((one) => rate(side, one).high)));
   const lane = (side, topic, turn) => html("td", { class: "lane" },
@@ -31,12 +31,12 @@ function drawPairing() {
       rateTitle(rate(side, topic))));
   const row = (topic) => {
     const gap = scaled(gapOf(topic), 100), ahead = sides[gap.differs > 0 ? 0 : 1];
-    const quotes = figures(ahead, topic)[measure === "praise" ? "praise_quotes" : "complaint_quotes"];
+    const quotes = ahead[`${measure}Quotes`][topic];
     return html("tr", { class: gap.differs ? "real" : undefined, "data-topic": topic },
       html("td", {}, topicTag(topic)), lane(sides[0], topic, "leftward"), lane(sides[1], topic, ""),
       html("td", { class: "number" }, html("b", {}, changeText(gap)), ` (${intervalText(gap)})`),
       html("td", { class: "finding" }, gap.differs !== 0 &&
-        [badge(SIDES[measure], `more for ${ahead.name}`), quoteList("", quotes.slice(0, 1))]));
+        [badge(SIDES[measure], `more for ${ahead.name}`), quoteList("", quotes)]));
   };
   const heading = (side, kind) => html("th", { class: kind },
     html("b", {}, side.name), ` ${counted(side.reviews, "review")}`, thinBadge(side));
@@ -52,8 +52,8 @@ function drawSides() {
   if (data.sides.length < 2) return caption("sides");
   const rest = data.sideKind === "group" && data.groups.length > data.sides.length;
   caption("sides", "Side by side", [
-    "The share of each one's reviews, with 95% intervals. A small one's shares are drawn towards " +
-      "the average; the differences are as counted, and those marked are more than chance. ",
+    "The share of each one's reviews, with 95% intervals. Only the differences that are marked " +
+      "are more than chance. ",
     rest && `The menus have ${data.sides.length} of the largest; --compare names any others.`]);
   const selects = [find("#side-a"), find("#side-b")];
   selects.forEach((select, i) => {

@@ -19,10 +19,11 @@ function trendBadge(topic, measure) {
 
 function trendChart(topic, measure) {
   const { width, height, left, right, top, bottom } = CHART, { periods } = data;
-  const rates = periods.map((period) => briefEstimate(period[measure][topic]));
+  // Shrinking every period would flatten the very trend that the chart is for.
+  const rates = periods.map((one) => (one.thin ? briefEstimate : asCounted)(one[measure][topic]));
   // A period with a few reviews has a huge interval, which must not flatten the rest.
   const reach = largest(rates.map(({ value, high }, i) => (periods[i].thin ? 1.2 * value : high)));
-  const step = roundStep(reach || 0.01, 3), most = Math.ceil(reach / step) * step || step;
+  const step = roundStep(reach || 0.01, 4), most = Math.ceil(reach / step) * step || step;
   const x = (i) => left + (periods[i].offset / periods.at(-1).offset) * (width - left - right);
   const y = (rate) => height - bottom - Math.min(1, rate / most) * (height - bottom - top);
   const line = (field) => rates.map((rate, i) => [x(i), y(rate[field])]);
@@ -65,7 +66,7 @@ function drawTrends() {
   if (data.periods.length < 2) return caption("trends");
   caption("trends", "Trends", `The share of each ${data.period}'s reviews, with its 95% ` +
     `interval. “Rising” and “falling” are more than chance. A ringed ${data.period} differs from ` +
-    `the rest, and a hollow one has under ${data.thinReviews} reviews.`);
+    `the rest. A hollow one has under ${data.thinReviews} reviews, and is drawn towards the mean.`);
   setChoices(find("#trend-measure"), MEASURE_CHOICES);
   find("#trend-measure").oninput = drawCharts;
   find("#more-charts").onclick = () => {
