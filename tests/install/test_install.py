@@ -88,9 +88,20 @@ def test_recommender_finds_what_the_sample_planted(programs, model):
     output = run(programs / "recommender", model, SAMPLE, "hotel")
     profiles = dict(re.findall(r"^(\w+) .*\n((?:  .*\n)+)", output, re.MULTILINE))
     assert len(profiles) == 8
-    assert re.search(r"disliked for .*(bathroom|towels|shower)", profiles["Cinderwharf"])
-    assert re.search(r"disliked for .*(staff|desk|reception)", profiles["Elderspire"])
+    assert re.search(r"disliked for +cleanliness", profiles["Cinderwharf"])
+    assert re.search(r"disliked for +service", profiles["Elderspire"])
     assert re.search(r"most like +Gullhaven", profiles["Dovewater"])
+    assert len(re.search(r"profile +(.*)", profiles["Dovewater"])[1].split()) == 2 * 8
+
+
+def test_recommender_fills_in_missing_ratings(programs, model, tmp_path):
+    (tmp_path / "two.jsonl").write_text(
+        '{"text": "Fine.", "hotel": "a", "rating": 3}\n'
+        '{"text": "The staff were rude and the bathroom was filthy.", "hotel": "a"}\n'
+    )
+    output = run(programs / "recommender", model, tmp_path / "two.jsonl", "hotel")
+    [(number, rating)] = re.findall(r"review (\d) reads like (.*)", output)
+    assert number == "2" and float(rating) < 2.5
 
 
 def test_server_memory_stays_flat_over_a_thousand_swaps(programs, prefix, tmp_path):
