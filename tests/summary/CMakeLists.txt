@@ -1,7 +1,10 @@
 add_library(summary_support STATIC opinions.c)
 target_link_libraries(summary_support PUBLIC ctrf_support)
 
-foreach(name dates statistics excerpts groups pooling)
+foreach(name dates statistics excerpts groups pooling edits scale)
   ctrf_test(test_summary_${name} test_${name}.c)
   target_link_libraries(test_summary_${name} PRIVATE summary_support)
 endforeach()
+if(CTRF_SANITIZE)
+  target_compile_definitions(test_summary_scale PRIVATE SANITIZED)
+endif()
