@@ -2,3 +2,6 @@
 add_executable(time_internals time_internals.c)
 target_link_libraries(time_internals PRIVATE ctrf_internal)
 target_compile_options(time_internals PRIVATE -ffp-contract=fast)
+
+add_executable(time_summary time_summary.c)
+target_link_libraries(time_summary PRIVATE ctrf_internal)

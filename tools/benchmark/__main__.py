@@ -13,6 +13,7 @@ PARTS = {
     "interfaces": ["small", "large"],
     "accuracy": ["default", "topics", "ablation", "paper", "bags"],
     "languages": ["scripts"],
+    "summary": ["lounge", "quotes", "cost", "recommender"],
     "scale": ["large", "million", "streamed", "ranks", "traffic", "warm", "updates"],
 }
 
