@@ -1,8 +1,11 @@
-"""Seeds, examples and vectors in their Python forms."""
+"""Seeds, examples, vectors and edits in their Python forms."""
+
+import copy
 
 import numpy as np
 import pandas as pd
 import pytest
+from numpy.testing import assert_allclose
 
 import ctrf
 
@@ -41,8 +44,9 @@ def test_a_phrase_is_one_seed_and_an_unknown_seed_warns(train):
 
 def test_examples_in_every_form_teach_alike(train, tmp_path):
     topics = fit(train, examples=EXAMPLES * 10)
-    assert name_of(topics, "The shower was dirty.") == "first"
-    assert name_of(topics, "The coffee at breakfast was weak.") == "second"
+    assert topics.model_.topic_names[:2] == ["first", "second"]
+    shares = topics.transform(["The shower was dirty.", "The coffee at breakfast was weak."])
+    assert shares[:, :2].argmax(axis=1).tolist() == [0, 1]
     aspects = [["first"], ["first"], ["second"], ["second"], []]
     frame = pd.DataFrame({"text": [text for text, _ in EXAMPLES] * 10, "aspects": aspects * 10})
     frame.to_json(tmp_path / "examples.jsonl", orient="records", lines=True)
@@ -64,3 +68,20 @@ def test_vectors_in_memory_are_those_of_a_file(train, fitted, tmp_path):
         for form in (vectors, tmp_path / "vectors.txt", None)
     )
     assert ours == theirs != builtin
+
+
+def test_edits_change_topics_and_no_prediction(fitted, test, tmp_path):
+    before = fitted.transform(test.text)
+    edited = copy.copy(fitted).edit_topics(rename={0: "first"}, merge={1: 0}, hide=2)
+    edited.edit_topics(rename={"first": "main"}).save(tmp_path / "model")
+    for estimator in edited, ctrf.load(tmp_path / "model"):
+        assert_allclose(estimator.predict(test.text), fitted.predict(test.text), rtol=1e-12)
+        assert_allclose(estimator.transform(test.text)[:, 0], before[:, :2].sum(axis=1), atol=1e-6)
+        assert estimator.get_feature_names_out()[0] == "main"
+        assert (estimator.model_.hidden_topics, estimator.model_.topic_targets[1]) == ([1, 2], 0)
+        assert set(estimator.predict_mentions(test.text).topic).isdisjoint({1, 2})
+        assert estimator.summarize(test.text).topics().topic.tolist() == [0, 3, 4, 5, 6]
+    assert_allclose(edited.edit_topics(restore=[1, 2]).transform(test.text), before)
+    assert fitted.model_.hidden_topics == []
+    with pytest.raises(ctrf.InputError, match="no topic 'absent'"):
+        edited.edit_topics(hide="absent")

@@ -120,3 +120,16 @@ def test_english_is_a_list_of_stop_words_and_not_a_word(train):
 def test_wrong_options_are_named(train, wrong):
     with pytest.raises(ctrf.InputError, match=next(iter(wrong))):
         ctrf.Regressor(**wrong).fit(train.text, train.rating)
+
+
+def test_a_prior_helps_few_reviews_in_every_form(fitted, reviews, tmp_path):
+    few, rest = reviews[450:480], reviews[480:]
+    fitted.save(tmp_path / "prior")
+    alone, *helped = (
+        clone(ctrf.Regressor(3, prior=prior))
+        .fit(few.text, few.rating)
+        .score(rest.text, rest.rating)
+        for prior in (None, fitted, fitted.model_, tmp_path / "prior")
+    )
+    assert len(set(helped)) == 1
+    assert helped[0] > alone + 0.05

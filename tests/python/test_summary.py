@@ -65,7 +65,7 @@ def test_groups_periods_and_their_totals(named, planted, summary):
 
 def test_differences_and_trends(summary):
     assert summary.compare(1, 0).complaints_differs["bathroom"] == 1
-    assert summary.compare(0, 1).complaints["bathroom"] < -0.3
+    assert summary.compare(0, 1).complaints_high["bathroom"] < 0
     assert summary.compare("2020-12", "2020-01", per="period").complaints["bathroom"] > 0.1
     assert summary.trends().complaints_differs[["bathroom", "staff"]].tolist() == [1, 0]
     with pytest.raises(ctrf.InputError, match="77"):

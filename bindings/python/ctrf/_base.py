@@ -3,7 +3,7 @@
 import os
 import warnings
 import weakref
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 
 import numpy as np
@@ -18,7 +18,7 @@ from ._fitting import fit_model
 from ._guard import Guard
 from ._guides import add_examples, vectors_file
 from ._library import Array, FitWarning, Handle, InputError, lib, position, renumbered
-from ._model import Figures, Model, Ranking
+from ._model import Figures, Model, Ranking, Topic, Topics
 from ._options import Cluster, Options, Progress
 from ._parameters import OPTIONS, Parameters
 from ._pooling import pool, read_times
@@ -148,7 +148,7 @@ class Estimator(TransformerMixin, Parameters):  # type: ignore[misc]
         y: Any = None,
         sample_weight: Any = None,
         *,
-        warm_start: "Estimator | Model | None" = None,
+        warm_start: "Source | None" = None,
         progress: Progress | None = None,
         cluster: Cluster | None = None,
     ) -> Self:
@@ -177,7 +177,7 @@ class Estimator(TransformerMixin, Parameters):  # type: ignore[misc]
         self,
         batches: Batches,
         *,
-        warm_start: "Estimator | Model | None" = None,
+        warm_start: "Source | None" = None,
         progress: Progress | None = None,
         cluster: Cluster | None = None,
     ) -> Self:
@@ -199,14 +199,14 @@ class Estimator(TransformerMixin, Parameters):  # type: ignore[misc]
         self,
         items: Callable[[], Iterable[tuple[Any, ...]]],
         streamed: bool,
-        start: "Estimator | Model | None",
+        start: "Source | None",
         progress: Progress | None,
         cluster: Cluster | None,
         **defaults: Any,
     ) -> Self:
         if start is None and self.warm_start and self.__sklearn_is_fitted__():
             start = self
-        previous = start._model if isinstance(start, Estimator) else start
+        previous = None if start is None else _as_model(start)
         # A matrix must match the start's, or else the first batch's.
         layout = None if previous is None else Layout.of(previous, None)
         if isinstance(start, Estimator):
@@ -230,6 +230,8 @@ class Estimator(TransformerMixin, Parameters):  # type: ignore[misc]
             data.classes.update(zip(start._model.outputs, start._labels(), strict=False))
         with vectors_file(settings.get("vectors")) as vectors:
             options = Options(settings | {"vectors": vectors})
+            if self.prior is not None:
+                options.set_prior(_as_model(self.prior))
             if self.examples is not None:
                 add_examples(options, self.examples)
             model = fit_model(
@@ -249,6 +251,20 @@ class Estimator(TransformerMixin, Parameters):  # type: ignore[misc]
             warnings.warn(note, FitWarning, stacklevel=3)
         if model.warning:
             warnings.warn(model.warning, FitWarning, stacklevel=3)
+        return self
+
+    def edit_topics(
+        self,
+        *,
+        rename: Mapping[Topic, str] | None = None,
+        merge: Mapping[Topic, Topic] | None = None,
+        hide: Topics = None,
+        restore: Topics = None,
+    ) -> Self:
+        """Changes this estimator's topics, and none of its predictions; see `Model.edit_topics`."""
+        self.model_ = self._model.edit_topics(
+            rename=rename, merge=merge, hide=hide, restore=restore
+        )
         return self
 
     def _labels(self) -> Array:
@@ -373,6 +389,16 @@ class Estimator(TransformerMixin, Parameters):  # type: ignore[misc]
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes the model file that `ctrf.load`, the command and the C library read."""
         self._model.save(path)
+
+
+#: Where a fitted model can be had.
+Source = Estimator | Model | str | os.PathLike[str]
+
+
+def _as_model(source: Source) -> Model:
+    if isinstance(source, Estimator):
+        return source._model
+    return source if isinstance(source, Model) else Model.load(source)
 
 
 def _lasting(values: Any) -> Any:

@@ -24,7 +24,8 @@ def _labelled_sentences(examples: Any) -> Iterable[Any]:
     if frame_columns(examples) is not None:
         columns = (as_list(column_of(examples, name), name) for name in ("text", "aspects"))
         return zip(*columns, strict=True)
-    return examples.items() if isinstance(examples, Mapping) else examples  # type: ignore[no-any-return]
+    pairs: Iterable[Any] = examples.items() if isinstance(examples, Mapping) else examples
+    return pairs
 
 
 def add_examples(options: Options, examples: Any) -> None:
@@ -34,7 +35,7 @@ def add_examples(options: Options, examples: Any) -> None:
         try:
             if isinstance(example, Mapping):
                 example = example["text"], example["aspects"]
-            text, aspects = example if not isinstance(example, str) else ()
+            text, aspects = [example] if isinstance(example, str) else example
             names = [] if is_missing(aspects) else list(map(c_string, column_names(aspects)))
             sentence = encode(text)
         except (AttributeError, KeyError, TypeError, ValueError):

@@ -4,18 +4,22 @@ import ctypes
 import json
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from typing import Any, Literal, Self
 
 import numpy as np
 
 from ._library import Array, Handle, c_string, call, copy, decode, lib, position, read_string
+from ._tables import column_names
 
 Ranking = Literal["probable", "distinctive", "praising", "damning"]
 RANKINGS = ["probable", "distinctive", "praising", "damning"]
 FEATURE_KINDS = ["token", "link", "document"]
 Figures = dict[str, float]
+#: A name or a number.
+Topic = str | int
+Topics = Topic | Iterable[Topic] | None
 _WORDS_SAMPLED = 100
 
 
@@ -186,6 +190,45 @@ class Model:
         number = position("output", output, self.outputs)
         return float(lib.ctrf_model_link(self.handle, number, score))
 
+    @property
+    def topic_targets(self) -> list[int]:
+        """For each topic, the one that it is merged into, or else itself."""
+        return [lib.ctrf_model_topic_target(self.handle, k) for k in range(self.topic_count)]
+
+    @property
+    def hidden_topics(self) -> list[int]:
+        """Those that are hidden or merged into another, and so have no mentions."""
+        return [k for k in range(self.topic_count) if lib.ctrf_model_topic_hidden(self.handle, k)]
+
+    def edit_topics(
+        self,
+        *,
+        rename: Mapping[Topic, str] | None = None,
+        merge: Mapping[Topic, Topic] | None = None,
+        hide: Topics = None,
+        restore: Topics = None,
+    ) -> Self:
+        """A copy with the same predictions. A topic is its number, or its name before this edit.
+
+        `merge` maps a topic to the one that takes it in. `restore` undoes merging and hiding.
+        """
+        number = self.topic_number
+        names = (ctypes.c_char_p * self.topic_count)()
+        targets, hidden = np.full((2, self.topic_count), -1, np.int32)
+        for topic in map(number, column_names(restore)):
+            targets[topic], hidden[topic] = topic, 0
+        for renamed, name in (rename or {}).items():
+            names[number(renamed)] = c_string(name)
+        for merged, target in (merge or {}).items():
+            targets[number(merged)] = number(target)
+        hidden[list(map(number, column_names(hide)))] = 1
+        edits = self.handle, names, targets.ctypes, hidden.ctypes
+        return type(self)(lib.ctrf_model_edit_topics, *edits)
+
+    def topic_number(self, topic: Topic) -> int:
+        names = self.distinct_names if isinstance(topic, str) else self.topic_names
+        return position("topic", topic, names)
+
     def label(self, topic: int) -> str:
         """A topic's name, or else its three most distinctive words."""
         return self.topic_names[topic] or ", ".join(self.top_words(topic, 3, "distinctive"))
@@ -209,7 +252,7 @@ class Model:
         """Calls one of the library's two ranking functions."""
         best, found = np.empty(shape, np.uint32), ctypes.c_size_t()
         what = (
-            position("topic", topic, self.topic_names),
+            self.topic_number(topic),
             position("ranking", by, RANKINGS),
             position("output", output, self.outputs or [""]),
         )

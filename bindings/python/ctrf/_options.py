@@ -11,6 +11,7 @@ import numpy as np
 
 from ._guard import Guard
 from ._library import Array, Handle, InputError, c_string, call, decode, lib, view
+from ._model import Model
 from ._signatures import ALLGATHER, ALLREDUCE, PROGRESS
 from ._tables import column_names
 
@@ -107,17 +108,21 @@ def parse(option: Option, text: str) -> object:
 
 
 class Options:
-    """A ctrf_options_t, and the callbacks that must outlive it. None leaves an option unset."""
+    """A ctrf_options_t, with what must outlive it. None leaves an option unset."""
 
     def __init__(self, values: Mapping[str, object]) -> None:
         self.handle = Handle(lib.ctrf_options_free, lib.ctrf_options_create)
-        self._callbacks: list[Any] = []
+        self._kept: list[Any] = []
         for key, value in values.items():
             if value is not None:
                 self.set(key, value)
 
     def set(self, key: str, value: object) -> None:
         call(lib.ctrf_options_set, self.handle, c_string(key), c_string(spell(key, value)))
+
+    def set_prior(self, model: Model) -> None:
+        self._kept.append(model)
+        call(lib.ctrf_options_set_prior, self.handle, model.handle)
 
     def watch(self, guard: Guard, progress: Progress | None) -> None:
         """Has the library call back as it works, which is also when Ctrl-C is noticed."""
@@ -127,7 +132,7 @@ class Options:
                 progress(decode(stage), fraction)
 
         callback = PROGRESS(guard.callback(report))
-        self._callbacks.append(callback)
+        self._kept.append(callback)
         call(lib.ctrf_options_set_progress, self.handle, callback, None)
 
     def join(self, guard: Guard, cluster: Cluster) -> None:
@@ -139,7 +144,7 @@ class Options:
             cluster.allgather(view(sent, np.uint8, size), everyone)
 
         callbacks = ALLREDUCE(guard.collective(allreduce)), ALLGATHER(guard.collective(allgather))
-        self._callbacks += callbacks
+        self._kept += callbacks
         call(
             lib.ctrf_options_set_cluster, self.handle, cluster.rank, cluster.size, *callbacks, None
         )

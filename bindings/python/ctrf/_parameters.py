@@ -15,7 +15,7 @@ from ._tables import Columns
 OPTIONS = options()
 # The parameters that are not options, with their defaults.
 _OWN = {"warm_start": False} | dict.fromkeys(
-    ["method", "text", "features", "examples", "random_state", "n_jobs"]
+    ["method", "text", "features", "examples", "prior", "random_state", "n_jobs"]
 )
 _SEEDS = 2**32
 Constructor = TypeVar("Constructor", bound=Callable[..., None])
@@ -44,6 +44,7 @@ class Parameters(BaseEstimator):  # type: ignore[misc]
         text: Columns = None,
         features: Columns = None,
         examples: Any = None,
+        prior: Any = None,
         warm_start: bool = False,
         random_state: int | np.random.RandomState | None = None,
         n_jobs: int | None = None,
@@ -57,6 +58,7 @@ class Parameters(BaseEstimator):  # type: ignore[misc]
         self.text = text
         self.features = features
         self.examples = examples
+        self.prior = prior
         self.warm_start = warm_start
         self.random_state = random_state
         self.n_jobs = n_jobs
@@ -69,11 +71,18 @@ class Parameters(BaseEstimator):  # type: ignore[misc]
         names = {name for signature in listed for name in signature.parameters} - {"self"}
         return sorted({*super()._get_param_names(), *names})
 
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        """A prior is already fitted, so its own parameters are not there to be searched."""
+        parameters = super().get_params(deep)
+        return {key: value for key, value in parameters.items() if not key.startswith("prior__")}
+
     def __sklearn_clone__(self) -> Self:
         """Without the constructor, which in a subclass may fix some options and refuse them."""
         twin = object.__new__(type(self))
         kept = {name: value for name, value in vars(self).items() if not name.endswith("_")}
+        prior = kept.pop("prior", None)  # A clone of that would have lost its model.
         twin.__dict__.update({name: clone(value, safe=False) for name, value in kept.items()})
+        twin.prior = prior
         return twin
 
     def _settings(self, *, fitting: bool) -> dict[str, Any]:
