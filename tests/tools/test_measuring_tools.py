@@ -111,8 +111,14 @@ def test_an_item_run_alone_keeps_the_others_and_names_its_kernel(data, tmp_path)
 
 def test_interfaces_and_scale(data, tmp_path):
     items = ["large", "million", "streamed", "traffic", "warm"]
-    tool("benchmark", tmp_path, "--data", data, "interfaces", *(f"scale.{i}" for i in items))
-    assert figures(tmp_path, "interfaces", "small")["Fit"].keys() == {"C", "Command", "Python"}
+    tool(
+        "benchmark", tmp_path, "--data", data, "interfaces.english", *(f"scale.{i}" for i in items)
+    )
+    assert figures(tmp_path, "interfaces", "english")["100"]["Fit"].keys() == {
+        "C",
+        "Command",
+        "Python",
+    }
     assert all(fit["r2"] > 0.3 for fit in figures(tmp_path, "scale", "streamed").values())
     sent = figures(tmp_path, "scale", "traffic")
     assert 0 < sent["One EM batch: allreduce"] < sent["The whole fit: allreduce"]

@@ -10,7 +10,7 @@ PARTS = {
     "speed": ["peers"],
     "costs": ["jobs", "ctm", "model"],
     "scaling": ["threads", "growth", "cliffs", "kernel"],
-    "interfaces": ["small", "large"],
+    "interfaces": ["english", "chinese", "thai"],
     "accuracy": ["default", "topics", "ablation", "paper", "bags"],
     "languages": ["scripts"],
     "summary": ["lounge", "quotes", "cost", "recommender"],

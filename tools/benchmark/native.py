@@ -10,6 +10,7 @@ from ctrf import Model
 from ctrf._batch import Batch
 from ctrf._contents import Listed, pack
 from ctrf._documents import Documents
+from ctrf._guides import add_examples
 from ctrf._library import Array, Handle, call, copy, lib
 from ctrf._options import Options
 
@@ -30,13 +31,15 @@ def options(settings: Settings) -> Handle:
     return Options({"topics": TOPICS, "threads": 1, **settings}).handle
 
 
-def corpus(documents: Sequence[Any], responses: Sequence[float] | None = None) -> Handle:
+def corpus(
+    documents: Sequence[Any],
+    responses: Sequence[float] | None = None,
+    labels: Sequence[str] | None = None,
+    weights: Array | None = None,
+) -> Handle:
     named = {} if responses is None else {"rating": np.array(responses, np.float64)}
-    return Batch(Documents(Listed(list(documents))), named).corpus()
-
-
-def labelled(documents: Sequence[Any], labels: Sequence[str]) -> Handle:
-    return Batch(Documents(Listed(list(documents))), labels=list(labels)).corpus()
+    classes = None if labels is None else list[str | None](labels)
+    return Batch(Documents(Listed(list(documents))), named, classes, weights=weights).corpus()
 
 
 def rated(rows: list[Row]) -> Handle:
@@ -68,8 +71,29 @@ def tokens(rows: list[Row], settings: Settings) -> list[list[str]]:
     return [[token(document, number) for number in range(count)] for document, count in counts]
 
 
-def fit(documents: Handle, settings: Settings, method: str = "mle") -> Model:
-    return Model(getattr(lib, f"ctrf_fit_{method}"), documents, options(settings))
+def fit(
+    documents: Handle,
+    settings: Settings,
+    method: str = "mle",
+    *,
+    start: Model | None = None,
+    prior: Model | None = None,
+    examples: Any = (),
+) -> Model:
+    chosen = Options({"topics": TOPICS, "threads": 1, **settings})
+    add_examples(chosen, examples)
+    call(lib.ctrf_options_set_start, chosen.handle, start and start.handle)
+    call(lib.ctrf_options_set_prior, chosen.handle, prior and prior.handle)
+    return Model(getattr(lib, f"ctrf_fit_{method}"), documents, chosen.handle)
+
+
+def editing(model: Model) -> Callable[[], Handle]:
+    """A job that renames topic 0, merges 1 into it, and hides 2."""
+    names = (ctypes.c_char_p * model.topic_count)(b"first")
+    targets, hidden = np.full((2, model.topic_count), -1, np.int32)
+    targets[1], hidden[2] = 0, 1
+    edits = model.handle, names, targets.ctypes, hidden.ctypes
+    return lambda: Handle(lib.ctrf_model_free, lib.ctrf_model_edit_topics, *edits)
 
 
 def evaluate(model: Model, documents: Handle) -> dict[str, float]:
@@ -109,6 +133,20 @@ class Scorer:
             lib.ctrf_corpus_clear(self._corpus)
             call(lib.ctrf_corpus_add_texts, self._corpus, joined, offsets, len(documents))
             self.infer(self._corpus)
+
+        return job
+
+    def summarizing(self, documents: Handle, groups: Any, times: Any) -> Callable[[], None]:
+        names = (ctypes.c_char_p * len(groups))(*map(str.encode, groups))
+        seconds, model = np.array(times, np.float64), self._model.handle
+
+        def job() -> None:
+            summary = Handle(lib.ctrf_summary_free, lib.ctrf_summary_create, model, 0, None)
+            self.infer(documents)
+            call(
+                lib.ctrf_summary_add, summary, model, documents, self._result, names, seconds.ctypes
+            )
+            call(lib.ctrf_summary_analyze, summary)
 
         return job
 
