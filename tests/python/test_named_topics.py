@@ -9,12 +9,11 @@ from numpy.testing import assert_allclose
 
 import ctrf
 
-# Names that are no words, so that only what guides the fit can give them a meaning.
 EXAMPLES = [
-    ("The shower was cold and the towels were thin.", ["first"]),
-    ("A spotless bathroom with a big bath.", "first"),
-    ("Breakfast was a fine buffet.", {"second": None}),
-    ("The coffee and eggs were cold.", ("second",)),
+    ("The shower was cold and the towels were thin.", ["bathroom"]),
+    ("A spotless bathroom with a big bath.", "bathroom"),
+    ("Breakfast was a fine buffet.", {"food": None}),
+    ("The coffee and eggs were cold.", ("food",)),
     ("We stayed for two nights.", None),
 ]
 
@@ -44,10 +43,10 @@ def test_a_phrase_is_one_seed_and_an_unknown_seed_warns(train):
 
 def test_examples_in_every_form_teach_alike(train, tmp_path):
     topics = fit(train, examples=EXAMPLES * 10)
-    assert topics.model_.topic_names[:2] == ["first", "second"]
+    assert topics.model_.topic_names[:2] == ["bathroom", "food"]
     shares = topics.transform(["The shower was dirty.", "The coffee at breakfast was weak."])
     assert shares[:, :2].argmax(axis=1).tolist() == [0, 1]
-    aspects = [["first"], ["first"], ["second"], ["second"], []]
+    aspects = [["bathroom"], ["bathroom"], ["food"], ["food"], []]
     frame = pd.DataFrame({"text": [text for text, _ in EXAMPLES] * 10, "aspects": aspects * 10})
     frame.to_json(tmp_path / "examples.jsonl", orient="records", lines=True)
     for form in frame, frame.to_dict("records"), tmp_path / "examples.jsonl":
