@@ -116,9 +116,11 @@ stage_macos() {
     for library in gsl openblas icuuc z; do
         touch "$prefix/lib/lib$library.a"
     done
+    # lib/text packs short words into integers, with no room for a NUL.
+    local packed_words=-Wno-unterminated-string-initialization
     configure macos -DCMAKE_SYSTEM_NAME=Darwin -DCMAKE_SYSTEM_PROCESSOR=arm64 -DCTRF_TESTS=OFF \
         -DCMAKE_C_COMPILER="$tree/cc" -DCMAKE_AR="$tree/ar" -DCMAKE_RANLIB="$tree/ranlib" \
-        -DCMAKE_INSTALL_NAME_TOOL=/bin/true -DCMAKE_C_FLAGS_RELEASE=-O1 \
+        -DCMAKE_INSTALL_NAME_TOOL=/bin/true -DCMAKE_C_FLAGS_RELEASE="-O1 $packed_words" \
         -DCMAKE_PREFIX_PATH="$prefix" -DIconv_IS_BUILT_IN=ON -DCMAKE_DISABLE_FIND_PACKAGE_MPI=ON
     compile macos -k 0 ctrf_score ctrf_score_static ctrf_static ctrf_command
     for source in tools/ctrf/main*.c; do
