@@ -4,9 +4,12 @@
 
 #include <math.h>
 
-/* A name's weights are a row of the vectors' width, then the bias in a whole vector of its own. */
-enum { BIAS_LANES = 16, EVALUATIONS = 80 };
+enum { WIDEST_LANES = 16, EVALUATIONS = 80 };
 
+/* The prior deviation of the weights on the seeds' memberships; the other weights' is 1. */
+static const float MEMBERSHIP_DEVIATION = 2;
+/* Log odds start no higher than this, since examples could hardly move a membership near 1. */
+static const float MOST_LOG_ODDS = 1;
 static const double TOLERANCE = 1e-3;
 
 typedef struct {
@@ -21,7 +24,8 @@ typedef struct {
     ctrf_encoder encoder;
     ctrf_bytes record;
     ctrf_ids numbers, words, uses, ends;
-    ctrf_flags labels; /* examples by names */
+    ctrf_floats inputs; /* a row for each of those words */
+    ctrf_flags labels;  /* examples by names */
 
     ctrf_floats weights, slopes;    /* names by stride */
     ctrf_floats memberships, pulls; /* the examples' words by names */
@@ -70,10 +74,19 @@ static ctrf_status_t read_examples(teacher *t, const ctrf_examples *examples,
     return CTRF_OK;
 }
 
-static float correction(const teacher *t, size_t word, size_t name) {
-    const float *weights = t->weights.at + name * t->stride;
+/* A word's inputs: its vector, its memberships by the seeds, and 1. */
+static void write_inputs(const teacher *t, size_t word, float *row) {
     size_t width = t->vectors->width;
-    return weights[width] + t->kernel->dot(weights, ctrf_word_vector(t->vectors, word), width);
+    memset(row, 0, t->stride * sizeof *row);
+    memcpy(row, ctrf_word_vector(t->vectors, word), width * sizeof *row);
+    for (size_t name = 0; name < t->names; name++)
+        row[width + name] = MEMBERSHIP_DEVIATION / (1 + expf(-t->log_odds[word * t->names + name]));
+    row[width + t->names] = 1;
+}
+
+static float corrected(const teacher *t, size_t word, size_t name, const float *inputs) {
+    return CTRF_MIN(t->log_odds[word * t->names + name], MOST_LOG_ODDS) +
+           t->kernel->dot(t->weights.at + name * t->stride, inputs, t->stride);
 }
 
 /* Returns an example's loss, and adds its derivative in each of its words' memberships to `pulls`.
@@ -105,15 +118,15 @@ static double judge_example(teacher *t, size_t example) {
 
 static double evaluate(void *context, const double *x, double *gradient) {
     teacher *t = context;
-    size_t names = t->names, width = t->vectors->width;
+    size_t names = t->names;
     if (t->cancellation.status || ctrf_pool_report(t->set->pool, &t->cancellation) != CTRF_OK)
         return NAN;
     for (size_t i = 0; i < t->x.size; i++)
         t->weights.at[i] = (float)x[i];
     for (size_t i = 0; i < t->memberships.size; i++) {
-        size_t word = t->words.at[i / names], name = i % names;
+        const float *inputs = t->inputs.at + i / names * t->stride;
         t->memberships.at[i] =
-            1 / (1 + expf(-t->log_odds[word * names + name] - correction(t, word, name)));
+            1 / (1 + expf(-corrected(t, t->words.at[i / names], i % names, inputs)));
         t->pulls.at[i] = 0;
     }
     double loss = 0;
@@ -123,9 +136,7 @@ static double evaluate(void *context, const double *x, double *gradient) {
     for (size_t i = 0; i < t->memberships.size; i++) {
         float *slopes = t->slopes.at + i % names * t->stride, membership = t->memberships.at[i];
         float pull = t->pulls.at[i] * membership * (1 - membership);
-        t->kernel->add_scaled(slopes, pull, ctrf_word_vector(t->vectors, t->words.at[i / names]),
-                              width);
-        slopes[width] += pull;
+        t->kernel->add_scaled(slopes, pull, t->inputs.at + i / names * t->stride, t->stride);
     }
     for (size_t i = 0; i < t->x.size; i++) {
         loss += x[i] * x[i] / 2;
@@ -144,12 +155,16 @@ static ctrf_status_t solve(teacher *t, ctrf_error_t *error) {
     CTRF_TRY(CTRF_RESIZE(t->pulls, t->words.size * t->names, error));
     CTRF_TRY(CTRF_RESIZE(t->evidence, t->names, error));
     CTRF_TRY(CTRF_RESIZE(t->odds, t->names, error));
+    CTRF_TRY(CTRF_RESIZE(t->inputs, CTRF_MAX(t->words.size, 1) * t->stride, error));
+    for (size_t i = 0; i < t->words.size; i++)
+        write_inputs(t, t->words.at[i], t->inputs.at + i * t->stride);
     /* Every example bends a bias, and its unit vectors spread as much over all the other weights.
      */
     float bend = (float)t->ends.size / (float)t->names;
     for (size_t i = 0; i < size; i++)
-        t->scales.at[i] =
-            1 / (1 + (i % t->stride < t->vectors->width ? bend / (float)t->vectors->width : bend));
+        t->scales.at[i] = 1 / (1 + (i % t->stride == t->vectors->width + t->names
+                                        ? bend
+                                        : bend / (float)t->vectors->width));
     ctrf_minimisation problem = {.kernel = t->kernel,
                                  .size = size,
                                  .function = evaluate,
@@ -187,12 +202,12 @@ static ctrf_status_t teach(teacher *t, const ctrf_examples *examples, const ctrf
                            float *log_odds, ctrf_error_t *error) {
     CTRF_TRY(read_examples(t, examples, names, error));
     CTRF_TRY(solve(t, error));
-    for (size_t name = 0; name < t->names; name++) {
+    for (size_t word = 0; word < t->vectors->words; word++) {
+        write_inputs(t, word, t->inputs.at);
         /* A name that no example has was not labelled, so the examples say nothing of it. */
-        if (ctrf_strings_translate(names, name, &examples->names) == CTRF_NONE)
-            continue;
-        for (size_t word = 0; word < t->vectors->words; word++)
-            log_odds[word * t->names + name] += correction(t, word, name);
+        for (size_t name = 0; name < t->names; name++)
+            if (ctrf_strings_translate(names, name, &examples->names) != CTRF_NONE)
+                log_odds[word * t->names + name] = corrected(t, word, name, t->inputs.at);
     }
     return CTRF_OK;
 }
@@ -206,13 +221,14 @@ ctrf_status_t ctrf_teach(const ctrf_training_set *set, const ctrf_examples *exam
                  .kernel = ctrf_best_kernel(),
                  .log_odds = log_odds,
                  .names = ctrf_strings_size(names),
-                 .stride = vectors->width + BIAS_LANES};
+                 .stride =
+                     vectors->width + (ctrf_strings_size(names) / WIDEST_LANES + 1) * WIDEST_LANES};
     ctrf_status_t status = teach(&t, examples, names, log_odds, error);
     ctrf_corpus_free(t.corpus);
     ctrf_encoder_free(&t.encoder);
     ctrf_lbfgs_free(&t.lbfgs);
     CTRF_FREE_ALL(t.record.at, t.numbers.at, t.words.at, t.uses.at, t.ends.at, t.labels.at,
                   t.weights.at, t.slopes.at, t.memberships.at, t.pulls.at, t.evidence.at, t.odds.at,
-                  t.scales.at, t.x.at);
+                  t.scales.at, t.x.at, t.inputs.at);
     return status;
 }
