@@ -54,7 +54,8 @@ static ctrf_status_t add_mentions(const batch *job, size_t document, ctrf_desk *
                                   const ctrf_record *record, ctrf_error_t *error) {
     const ctrf_tokens *tokens = &desk->encoder.annotation.tokens;
     ctrf_whereabouts *where = &job->result->whereabouts.at[document];
-    CTRF_TRY(ctrf_find_spans(&desk->finder, job->model, tokens, record, &desk->posterior, error));
+    CTRF_TRY(ctrf_find_spans(&desk->finder, job->model, tokens, record, &desk->posterior,
+                             &desk->reader, error));
     ctrf_drop_hidden_spans(&desk->finder, job->model);
     where->mention = desk->mentions.topics.size;
     where->mentions = (uint32_t)desk->finder.spans.size;

@@ -10,9 +10,9 @@
 static const float HALF_LIFT = 3;
 static const float MOST_SHARPNESS = 20;
 
-/* Even odds need evidence of SCALE (words + 1)^LENGTH_POWER. Both come from a logistic regression
- * on labelled sentences, and the scale was then lowered to where F1 is highest. */
-static const float EVIDENCE_SCALE = 0.088F, LENGTH_POWER = 0.75F;
+/* Even odds need evidence of SCALE (words + 1)^LENGTH_POWER, by a logistic regression on labelled
+ * sentences. */
+static const float EVIDENCE_SCALE = 0.135F, LENGTH_POWER = 0.75F;
 
 void ctrf_named_free(ctrf_named_topics *named) {
     CTRF_FREE_ALL(named->topics.at, named->memberships.at);
@@ -59,4 +59,10 @@ float ctrf_free_part(const ctrf_named_topics *named, size_t word, float *lifts) 
 float ctrf_mention_log_odds(float evidence, size_t words) {
     return CTRF_EVIDENCE_POWER * (logf((evidence + CTRF_LEAST_EVIDENCE) / EVIDENCE_SCALE) -
                                   LENGTH_POWER * logf((float)words + 1));
+}
+
+float ctrf_mention_evidence(float log_odds, size_t words) {
+    return EVIDENCE_SCALE *
+               expf(log_odds / CTRF_EVIDENCE_POWER + LENGTH_POWER * logf((float)words + 1)) -
+           CTRF_LEAST_EVIDENCE;
 }

@@ -50,6 +50,9 @@ float ctrf_free_part(const ctrf_named_topics *named, size_t word, float *lifts);
  */
 float ctrf_mention_log_odds(float evidence, size_t words);
 
+/* The inverse: the evidence that gives these log odds. */
+float ctrf_mention_evidence(float log_odds, size_t words);
+
 /* The power of the evidence in those odds, and the evidence that any stretch has. */
 #define CTRF_EVIDENCE_POWER 1.5F
 #define CTRF_LEAST_EVIDENCE 1e-3F
