@@ -29,6 +29,16 @@ def test_scikit_learns_checks(estimator, check):
     check(estimator)
 
 
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize(
+    "check",
+    ["dataframe_column_names_consistency", "get_feature_names_out_error"]
+    + ["transformer_get_feature_names_out_pandas", "set_output_transform_pandas"],
+)
+def test_scikit_learns_checks_of_names(check):
+    getattr(estimator_checks, f"check_{check}")("TopicModel", ctrf.TopicModel(3, threads=1))
+
+
 @pytest.fixture(scope="module")
 def counted(train):
     vectorizer = CountVectorizer()
@@ -73,6 +83,8 @@ def test_other_input_than_the_fits_is_refused(counted, train, fitted, tmp_path):
             estimator.predict(["Rude staff."])
     with pytest.raises(ctrf.InputError, match="fitted on words"):
         fitted.predict(matrix)
+    with pytest.raises(ctrf.InputError, match="fitted on words"):
+        fitted.predict(train[["rating", "service"]])
     with pytest.raises(ctrf.InputError, match="expecting"):
         ctrf.TopicModel(3).fit_stream([matrix, matrix[:, 1:]])
     with pytest.raises(ctrf.InputError, match="row 0: .* counts are whole"):

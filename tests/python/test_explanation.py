@@ -70,3 +70,10 @@ def test_detail_must_be_asked_for(fitted):
         fitted.infer([TEXT]).explain(0)
     with pytest.raises(ctrf.InputError, match="detail"):
         fitted.infer([TEXT]).token_posteriors(0)
+
+
+def test_a_row_of_a_frame_is_explained_in_either_form(fitted, test):
+    expected = fitted.predict(test.text)[0]
+    assert (
+        fitted.explain(test.iloc[0]).prediction == fitted.explain(test[:1]).prediction == expected
+    )

@@ -133,3 +133,12 @@ def test_a_prior_helps_few_reviews_in_every_form(fitted, reviews, tmp_path):
     )
     assert len(set(helped)) == 1
     assert helped[0] > alone + 0.05
+
+
+def test_a_pickle_from_the_first_release_keeps_its_options(root):
+    model = ctrf.Model.load(root / "tests/golden/0.1.0/features.ctrf")
+    state = {"topics": 4, "method": "mle", "text": None, "features": None, "model_": model}
+    regressor = ctrf.Regressor.__new__(ctrf.Regressor)
+    regressor.__setstate__(state | {"_options": {"min_count": 3}})
+    assert repr(regressor) == "Regressor(method='mle', min_count=3, topics=4)"
+    assert np.isfinite(regressor.predict(["Rude staff."])).all()

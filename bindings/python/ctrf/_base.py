@@ -340,7 +340,9 @@ class Estimator(TransformerMixin, Parameters):  # type: ignore[misc]
         return Summary(pool(scorer, batch, by, times, number, period))
 
     def explain(self, document: Any, output: str | int | None = None) -> Explanation:
-        """One document, or a data frame of one row, by topic, mention, sentence and word."""
+        """One document, or one row of a data frame, by topic, mention, sentence and word."""
+        if hasattr(document, "infer_objects") and document.ndim == 1:  # A row of pandas.
+            document = document.to_frame().T.infer_objects()
         table = frame_columns(document) is not None or getattr(document, "ndim", 1) == 2
         result = self.infer(document if table else [document], "tokens", mentions=True)
         if len(result) != 1:

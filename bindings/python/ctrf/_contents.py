@@ -249,8 +249,8 @@ def _add_tokens(corpus: object, tokens: Any, sentence_starts: ArrayLike | None) 
 
 def _add_counts(corpus: object, counts: Mapping[str, int]) -> int:
     for word, count in counts.items():
-        if not 0 <= count < 2**32 or count != int(count):
-            raise InputError(f"the count of {word!r} is {count}; counts are whole and not negative")
+        if isinstance(count, str) or not 0 <= count < 2**32 or count != int(count):
+            raise InputError(f"the count of {word!r} is {count!r:.60}, not a whole number from 0")
     joined, offsets = _pack_words(counts)
     occurrences = np.fromiter(counts.values(), np.uint32, len(counts))
     call(lib.ctrf_corpus_add_counts, corpus, joined, offsets, occurrences.tobytes(), len(counts))

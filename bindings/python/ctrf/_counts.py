@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
-from sklearn.utils import check_array
+from sklearn.base import BaseEstimator
+from sklearn.utils.validation import check_array, validate_data
 
 from ._contents import Contents, is_missing
 from ._library import Array, InputError, call, encode, lib
@@ -128,10 +129,12 @@ class Layout(NamedTuple):
                 raise InputError("the model was fitted on a count matrix, and cannot read text")
             return contents
         given = contents.layout
-        if self.width == 0 and not given.named:
-            raise InputError("the model was fitted on words, and a matrix does not name its words")
+        if self.width == 0:
+            raise InputError(
+                "X holds only numbers, and the model was fitted on words, not a matrix"
+            )
         if self.words and given.words and self.words != given.words:
-            raise InputError("The feature names should match those that were passed during fit.")
+            _refuse_names(self.words, given.words)
         if self.width and given.width != self.width:
             raise InputError(
                 f"X has {given.width} features, but {estimator} is expecting {self.width} features "
@@ -139,10 +142,7 @@ class Layout(NamedTuple):
             )
         if self.named and not (self.words or given.words):
             raise InputError("the model was fitted on a data frame of counts, and needs its names")
-        return contents if self.width == 0 else contents.named(self._names_for(given))
-
-    def _names_for(self, given: "Layout") -> list[str] | None:
-        return (self.words or given.words) if self.named else None
+        return contents.named((self.words or given.words) if self.named else None)
 
     def check_names(self, names: Any) -> None:
         """Of `get_feature_names_out`, in scikit-learn's words."""
@@ -150,3 +150,15 @@ class Layout(NamedTuple):
             raise InputError("input_features is not equal to feature_names_in_")
         if names is not None and self.width and len(names) != self.width:
             raise InputError(f"input_features should have length equal to {self.width}")
+
+
+def _refuse_names(fitted: list[str], given: list[str]) -> None:
+    """scikit-learn says best which names are new, missing or out of order."""
+    import pandas as pd
+
+    estimator = BaseEstimator()
+    estimator.feature_names_in_ = np.array(fitted, object)
+    try:
+        validate_data(estimator, pd.DataFrame(columns=given), reset=False, skip_check_array=True)
+    except ValueError as error:
+        raise InputError(str(error)) from None

@@ -76,6 +76,12 @@ class Parameters(BaseEstimator):  # type: ignore[misc]
         parameters = super().get_params(deep)
         return {key: value for key, value in parameters.items() if not key.startswith("prior__")}
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """A pickle lacks the parameters that came after it. Version 0.1 kept its options apart."""
+        unset = dict.fromkeys(self._get_param_names()) | _OWN
+        options = state.pop("_options", {})
+        super().__setstate__(unset | state | options)
+
     def __sklearn_clone__(self) -> Self:
         """Without the constructor, which in a subclass may fix some options and refuse them."""
         twin = object.__new__(type(self))
