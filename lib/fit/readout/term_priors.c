@@ -8,8 +8,6 @@
 enum { DOCUMENTS, AMOUNT, SQUARES, TARGETS };
 enum { SLICE = 128 }; /* chunks between progress reports */
 
-/* Pairs and families count for a little less than words. */
-static const float LESSER = 0.8F;
 /* The prior deviation of a term that has no polarity, beside 1 for each unit of polarity. */
 static const float NEUTRAL = 0.4F;
 /* So that a few documents that happen to agree do not widen a prior without end. */
@@ -130,8 +128,7 @@ static float idf_of(const ctrf_design *design, const float *idfs, size_t column,
     if (row[DOCUMENTS] < 2 || is_pause(design, column))
         return 0;
     size_t seen = (size_t)row[DOCUMENTS];
-    float idf = seen < TABLED_IDFS ? idfs[seen] : idf_at(design->set, row[DOCUMENTS]);
-    return column < ctrf_first_pair_term(&design->readout->terms) ? idf : LESSER * idf;
+    return seen < TABLED_IDFS ? idfs[seen] : idf_at(design->set, row[DOCUMENTS]);
 }
 
 enum { COLUMNS_PER_TASK = 4096 };
