@@ -33,6 +33,7 @@ static void options_refuse_null_and_bad_values(void **state) {
     REFUSED("NULL", ctrf_options_set, options, "topics", NULL);
     REFUSED("NULL", ctrf_options_set_progress, NULL, NULL, NULL);
     REFUSED("NULL", ctrf_options_set_start, NULL, model);
+    REFUSED("NULL", ctrf_options_set_prior, NULL, model);
     REFUSED("NULL", ctrf_options_set_cluster, NULL, 0, 1, NULL, NULL, NULL);
     REFUSED("NULL", ctrf_options_set_cluster, options, 0, 1, NULL, NULL, NULL);
     REFUSED("topix", ctrf_options_set, options, "topix", "3");

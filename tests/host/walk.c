@@ -8,7 +8,7 @@
 #define TINY "topics=3 max_rounds=2 detail=full mentions=true smoothing=0.25 "
 const scenario scenarios[SCENARIOS] = {
     {"default", ctrf_fit_mle, 6, AS_TEXT | RATED | ASPECT, false,
-     TINY "seed_words=first:t0w0,fine"},
+     TINY "seed_words=first:t0w0,fine polarity_lexicon=superb,1"},
     {"paper", ctrf_fit_mle, 8, AS_TEXT | RATED, false, TINY "preset=paper log_response=true"},
     {"paper by max-margin", ctrf_fit_maxmargin, 8, AS_TOKENS | RATED, false,
      TINY "preset=paper english_features=false correlated=all"},
@@ -181,13 +181,14 @@ static ctrf_status_t fit_from_model(walk *w, const char *documents) {
     CTRF_TRY(ctrf_options_set(w->options, "checkpoint", w->path, &w->error));
     CTRF_TRY(ctrf_options_set(w->options, "warm_documents", documents, &w->error));
     CTRF_TRY(ctrf_options_set_start(w->options, w->model, &w->error));
+    CTRF_TRY(ctrf_options_set_prior(w->options, w->model, &w->error));
     CTRF_TRY(fit_into(w, &model));
     ctrf_status_t status = absorb_model(w, model);
     ctrf_model_free(model);
     return status;
 }
 
-/* A warm start that saves a checkpoint after every round. */
+/* A warm start, with its start as a prior too, that saves a checkpoint after every round. */
 static ctrf_status_t refit(walk *w) {
     return w->scenario->streamed ? fit_from_model(w, "auto") : CTRF_OK;
 }

@@ -67,6 +67,14 @@ static void add_scores(buffer_t *out, const ctrf_model_t *model) {
     buffer_text(out, ".\n");
 }
 
+static void add_prior(buffer_t *out, const ctrf_model_t *model) {
+    double share = ctrf_figures_find(ctrf_model_figures(model), "prior_share", -1);
+    if (share > 0)
+        buffer_format(out, "The prior model gives %.0f%% of the score.\n", 100 * share);
+    else if (share == 0)
+        buffer_text(out, "The prior model did not help on held-out documents, and is not used.\n");
+}
+
 typedef struct {
     size_t topic;
     float weight;
@@ -132,5 +140,6 @@ void add_fit_summary(buffer_t *out, const ctrf_model_t *model) {
                           ? "when the score no longer improved"
                           : "the most that max_rounds allows");
     add_scores(out, model);
+    add_prior(out, model);
     add_ranked_topics(out, model);
 }
