@@ -143,6 +143,24 @@ def test_accuracy(data, tmp_path):
     assert printed.count("(chosen)") == 1
 
 
+@pytest.mark.skipif(not SCORER.exists(), reason="no scoring script")
+def test_sentiment_is_scored_against_labels(data, tmp_path):
+    labels = {"Lovely staff.": "positive", "A filthy room.": "negative", "We came.": "neutral"}
+    lines = "".join(json.dumps({"text": t, "polarity": p}) + "\n" for t, p in labels.items())
+    folder = tmp_path / "data"
+    for name, split in ("hotel", "aspects"), ("restaurants", "polarity"):
+        shutil.copytree(data / "hotel", folder / name)
+        (folder / name / f"{split}.jsonl.gz").write_bytes(gzip.compress(lines.encode()))
+    tool("benchmark", tmp_path, "--data", folder, "--scorer", SCORER, "sentiment")
+    assert figures(tmp_path, "sentiment", "sentences")["All the reviews"]["hotel sign"] == 1
+
+
+def test_the_learning_curve_has_every_model(data, tmp_path):
+    tool("benchmark", tmp_path, "--data", data, "learning")
+    curve = figures(tmp_path, "learning", "curve")
+    assert len(curve) == 5 and curve["100 ctrf"]["yelp"] > 0.3
+
+
 def test_an_unknown_part_is_named(data, tmp_path):
     assert "'sped'" in tool("benchmark", tmp_path, "--data", data, "sped", status=2).stderr
 

@@ -12,6 +12,8 @@ PARTS = {
     "scaling": ["threads", "growth", "cliffs", "kernel"],
     "interfaces": ["english", "chinese", "thai"],
     "accuracy": ["default", "topics", "ablation", "paper", "bags"],
+    "sentiment": ["sentences"],
+    "learning": ["curve"],
     "languages": ["scripts"],
     "summary": ["lounge", "quotes", "cost", "recommender"],
     "scale": ["large", "million", "streamed", "ranks", "traffic", "warm", "updates"],
@@ -32,16 +34,16 @@ def main() -> None:
     parser.add_argument(
         "--data", type=Path, required=True, help="a folder of hotel/train.jsonl.gz and the rest"
     )
-    parser.add_argument("--scorer", type=Path, help="the scoring script, for the part accuracy")
+    parser.add_argument("--scorer", type=Path, help="the scoring script, for some parts")
     environment.add_arguments(parser, "benchmark")
     arguments = parser.parse_intermixed_args()
     asked = set(arguments.parts or PARTS)
     if unknown := asked - {*PARTS, *names}:
         parser.error(f"there is no part {min(unknown)!r}; see --help")
     chosen = [name for name in names if {name, name.partition(".")[0]} & asked]
-    scored = any(name.startswith("accuracy.") for name in chosen)
+    scored = any(name.startswith(("accuracy.", "sentiment.")) for name in chosen)
     if scored and not (arguments.scorer and arguments.scorer.is_file()):
-        parser.error("the part accuracy needs --scorer, the path of the scoring script")
+        parser.error("these parts need --scorer, the path of the scoring script")
     if not arguments.data.is_dir():
         parser.error(f"--data: {arguments.data} is not a folder")
     environment.prepare(parser, arguments)

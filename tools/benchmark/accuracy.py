@@ -27,9 +27,11 @@ FEATURELESS = "preset=paper english_features=false links=none"
 ABLATED_SETS = "hotel", "yelp", "clothing"
 ABLATIONS = {
     "The default model": "",
+    "One topic": "topics=1",
     "Without links": "links=none",
     "With English features": "english_features=true",
-    "Without learned polarity": "learned_polarity=false",
+    "Without the built-in priors": "builtin_priors=false",
+    "Without the polarity prior too": "builtin_priors=false learned_polarity=false",
     "Without word weights": "word_weights=false",
     "Without the link function": "bounded=false",
     "Topic shares alone": "word_weights=false learned_polarity=false feature_counts=false",
