@@ -3,6 +3,9 @@
 #include "text/units.h"
 
 enum { FEWEST_TOPIC_WORDS = 100 };
+/* Word vectors can place a rare word in a named topic. With fewer topic words than this, taking
+ * those seen twice gave 5 to 8% more sentences the right topic. */
+enum { FEWEST_FOR_NAMED_TOPICS = 2000, LEAST_FOR_NAMED_TOPICS = 2 };
 /* Enough letters to tell most words apart, and few enough to drop most endings. */
 enum { STEM_LETTERS = 5 };
 
@@ -186,6 +189,9 @@ static ctrf_status_t choose_topic_words(chooser *c, const ctrf_tally *tally, ctr
         size_t marked = mark_topic_words(c, &total, least, settings->learned_stop_words);
         if (marked < FEWEST_TOPIC_WORDS)
             marked = mark_topic_words(c, &total, least, false);
+        if (c->criteria->seeds->topics.size && !insisted && marked < FEWEST_FOR_NAMED_TOPICS &&
+            least / 2 >= LEAST_FOR_NAMED_TOPICS)
+            continue;
         if (marked >= FEWEST_TOPIC_WORDS || (marked && (insisted || least == 1)))
             return CTRF_OK;
         if (insisted || least == 1)
