@@ -138,8 +138,18 @@ static bool comes_before(const ctrf_span *a, const ctrf_span *b) {
     return a->first != b->first ? a->first < b->first : a->confidence > b->confidence;
 }
 
-/* Sorts the spans from `first` on, and joins those of one topic that have grown into each other. */
-static void tidy(ctrf_span_finder *finder, size_t first) {
+/* `b` does not begin before `a`. Only a pause, or nothing, may lie between two that say the same.
+ */
+static bool are_one(const sentence *s, const ctrf_span *a, const ctrf_span *b) {
+    if (a->topic != b->topic || a->end + 1 < b->first)
+        return false;
+    return a->end > b->first || ctrf_opinion_of(s->reader, a->first, a->end).polarity ==
+                                    ctrf_opinion_of(s->reader, b->first, b->end).polarity;
+}
+
+/* Sorts the spans from `first` on, and joins those that are one mention. */
+static void tidy(const sentence *s, size_t first) {
+    ctrf_span_finder *finder = s->finder;
     ctrf_span *spans = finder->spans.at;
     for (size_t i = first + 1; i < finder->spans.size; i++) {
         ctrf_span span = spans[i];
@@ -151,8 +161,7 @@ static void tidy(ctrf_span_finder *finder, size_t first) {
     size_t kept = first;
     for (size_t i = first; i < finder->spans.size; i++) {
         size_t twin = first;
-        while (twin < kept &&
-               (spans[twin].topic != spans[i].topic || spans[twin].end <= spans[i].first))
+        while (twin < kept && !are_one(s, &spans[twin], &spans[i]))
             twin++;
         if (twin == kept)
             spans[kept++] = spans[i];
@@ -173,7 +182,7 @@ static ctrf_status_t find_in_sentence(sentence s, ctrf_error_t *error) {
     size_t first_free = s.finder->spans.size;
     CTRF_TRY(find_free(&s, error));
     grow_all(&s, first_free);
-    tidy(s.finder, first);
+    tidy(&s, first);
     return CTRF_OK;
 }
 
