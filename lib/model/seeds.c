@@ -16,7 +16,7 @@ void ctrf_seeds_free(ctrf_seeds *seeds) {
     ctrf_strings_free(&seeds->words);
     ctrf_strings_free(&seeds->phrases);
     ctrf_strings_free(&seeds->parts);
-    CTRF_FREE_ALL(seeds->topics.at, seeds->phrase_seeds.at);
+    CTRF_FREE_ALL(seeds->alone.at, seeds->topics.at, seeds->phrase_seeds.at);
 }
 
 /* Leaves the tokens' normal forms in `joined`, with a space between each two. */
@@ -100,6 +100,7 @@ static ctrf_status_t add_topic(parser *p, char *entry, ctrf_error_t *error) {
     for (char *seed = strtok_r(list, ",", &rest); seed; seed = strtok_r(NULL, ",", &rest))
         CTRF_TRY(add_seed(p, seed, topic, error));
     entry[length] = '\0';
+    CTRF_TRY(CTRF_PUSH(seeds->alone, seeds->topics.size == before, error));
     return seeds->topics.size == before ? add_seed(p, entry, topic, error) : CTRF_OK;
 }
 

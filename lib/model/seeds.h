@@ -8,6 +8,7 @@
 /* All zeros is empty. */
 typedef struct {
     ctrf_strings names;
+    ctrf_flags alone;     /* for each name: whether it is its own seed */
     ctrf_strings words;   /* each seed in the normal form, which is also its topic word */
     ctrf_ids topics;      /* the number of each seed's name */
     ctrf_strings phrases; /* the tokens, joined by spaces, of each seed that has several */

@@ -12,6 +12,11 @@ static const float SHARPNESS = 18;
 /* A seed's own topic gets at least these log odds, and every other this much less than that. */
 static const float LEAST_SEED_LOG_ODDS = 3, LEAST_SEED_LEAD = 3;
 
+/* A topic that has examples and no seed but its name takes this many of their words as seeds. The
+ * name stays a seed if it has this cosine to them: it may be a code, or a word in another sense. */
+enum { EXAMPLE_SEEDS = 4 };
+static const float LEAST_NAME_COSINE = 0.25F;
+
 /* The warning lists unknown seeds, each up to these letters, until it has these bytes of them. */
 enum { MOST_SHOWN_LETTERS = 30, MOST_LISTED_BYTES = 180 };
 
@@ -59,7 +64,10 @@ typedef struct {
     const ctrf_naming *naming;
     size_t words, names;
     ctrf_anchors anchors;
-    ctrf_floats row;
+    ctrf_labelled examples;
+    ctrf_best keywords;
+    ctrf_floats row, centre;
+    ctrf_flags in_use;   /* for each seed */
     ctrf_flags grounded; /* for each name: whether anything is known of it */
     ctrf_bytes unknown;
     ctrf_doubles overlaps;
@@ -80,10 +88,37 @@ static void add_parts(const namer *n, const char *phrase, float *sum) {
     ctrf_normalise_row(ctrf_best_kernel(), sum, n->naming->vectors->width);
 }
 
+/* Adds the examples' keywords for a name, and says whether the name itself, in `row`, agrees. */
+static ctrf_status_t anchor_keywords(namer *n, uint32_t name, uint8_t *agrees,
+                                     ctrf_error_t *error) {
+    const ctrf_word_vectors *vectors = n->naming->vectors;
+    const ctrf_kernel *kernel = ctrf_best_kernel();
+    n->keywords = (ctrf_best){.most = EXAMPLE_SEEDS, .list = n->keywords.list};
+    n->keywords.list.size = 0;
+    CTRF_TRY(ctrf_labelled_keywords(&n->examples, name, &n->keywords, error));
+    ctrf_best_sort(&n->keywords);
+    CTRF_TRY(CTRF_ZEROED(n->centre, vectors->width, error));
+    for (size_t i = 0; i < n->keywords.list.size; i++) {
+        size_t word = n->examples.words.at[n->keywords.list.at[i].item];
+        add_vector(n, word, n->centre.at);
+        CTRF_TRY(ctrf_anchors_add(&n->anchors, (ctrf_anchor){name, 1},
+                                  ctrf_word_vector(vectors, word), vectors->width, error));
+    }
+    float length = ctrf_normalise_row(kernel, n->centre.at, vectors->width);
+    *agrees =
+        length == 0 || kernel->dot(n->centre.at, n->row.at, vectors->width) >= LEAST_NAME_COSINE;
+    return CTRF_OK;
+}
+
+static bool is_named_by_examples(const namer *n, size_t name) {
+    return n->naming->seeds->alone.at[name] && n->examples.counts.at[name];
+}
+
 static ctrf_status_t anchor_seeds(namer *n, ctrf_error_t *error) {
     const ctrf_seeds *seeds = n->naming->seeds;
     size_t width = n->naming->vectors->width;
     CTRF_TRY(CTRF_ZEROED(n->grounded, n->names, error));
+    CTRF_TRY(CTRF_RESIZE(n->in_use, seeds->topics.size, error));
     for (size_t seed = 0, phrase = 0; seed < seeds->topics.size; seed++) {
         uint32_t name = seeds->topics.at[seed];
         CTRF_TRY(CTRF_ZEROED(n->row, width, error));
@@ -92,7 +127,12 @@ static ctrf_status_t anchor_seeds(namer *n, ctrf_error_t *error) {
         add_vector(n, word_of_seed(seeds, seed, n->set->vocabulary), n->row.at);
         bool has_vector = ctrf_normalise_row(ctrf_best_kernel(), n->row.at, width) > 0;
         n->grounded.at[name] |= has_vector || n->naming->uses->at[seed];
-        CTRF_TRY(ctrf_anchors_add(&n->anchors, (ctrf_anchor){name, 1}, n->row.at, width, error));
+        n->in_use.at[seed] = true;
+        if (is_named_by_examples(n, name))
+            CTRF_TRY(anchor_keywords(n, name, &n->in_use.at[seed], error));
+        if (n->in_use.at[seed])
+            CTRF_TRY(
+                ctrf_anchors_add(&n->anchors, (ctrf_anchor){name, 1}, n->row.at, width, error));
     }
     return CTRF_OK;
 }
@@ -101,8 +141,10 @@ static ctrf_status_t warn_of_unknown_seeds(namer *n, ctrf_bytes *warning, ctrf_e
     const ctrf_seeds *seeds = n->naming->seeds;
     size_t count = 0, listed = 0;
     for (size_t seed = 0; seed < seeds->topics.size; seed++) {
-        count += !n->naming->uses->at[seed];
-        if (n->naming->uses->at[seed] || n->unknown.size > MOST_LISTED_BYTES)
+        bool unknown =
+            !n->naming->uses->at[seed] && !is_named_by_examples(n, seeds->topics.at[seed]);
+        count += unknown;
+        if (!unknown || n->unknown.size > MOST_LISTED_BYTES)
             continue;
         size_t length;
         const char *word = ctrf_strings_get(&seeds->words, seed, &length);
@@ -122,8 +164,7 @@ static ctrf_status_t warn_of_unknown_seeds(namer *n, ctrf_bytes *warning, ctrf_e
 static ctrf_status_t check_seeds(namer *n, ctrf_bytes *warning, ctrf_error_t *error) {
     const ctrf_strings *names = &n->naming->seeds->names;
     for (size_t name = 0; name < n->names; name++)
-        if (!n->grounded.at[name] &&
-            ctrf_strings_translate(names, name, &n->naming->examples->names) == CTRF_NONE)
+        if (!n->grounded.at[name] && !n->examples.counts.at[name])
             return CTRF_FAIL(error, CTRF_ERROR_INPUT,
                              "seed_words: no word of topic '%.100s' occurs in the documents",
                              ctrf_strings_get(names, name, NULL));
@@ -134,7 +175,7 @@ static void favour_seeds(const namer *n, float *log_odds) {
     const ctrf_seeds *seeds = n->naming->seeds;
     for (size_t seed = 0; seed < seeds->topics.size; seed++) {
         size_t word = word_of_seed(seeds, seed, n->set->vocabulary), own = seeds->topics.at[seed];
-        if (word >= n->words)
+        if (word >= n->words || !n->in_use.at[seed])
             continue;
         float *row = log_odds + word * n->names, least = CTRF_MAX(row[own], LEAST_SEED_LOG_ODDS);
         for (size_t name = 0; name < n->names; name++)
@@ -157,6 +198,8 @@ static ctrf_status_t find_memberships(namer *n, ctrf_named_topics *named, ctrf_b
                                       ctrf_error_t *error) {
     const ctrf_naming *naming = n->naming;
     const ctrf_training_set *set = n->set;
+    CTRF_TRY(ctrf_labelled_read(&n->examples, set, naming->examples, &naming->seeds->names,
+                                naming->vectors->words, warning, error));
     CTRF_TRY(anchor_seeds(n, error));
     if (!naming->inherits)
         CTRF_TRY(check_seeds(n, warning, error));
@@ -168,8 +211,7 @@ static ctrf_status_t find_memberships(namer *n, ctrf_named_topics *named, ctrf_b
                                       set->pool, values, error));
     favour_seeds(n, values);
     if (naming->examples->ends.size)
-        CTRF_TRY(ctrf_teach(set, naming->examples, &naming->seeds->names, naming->vectors, values,
-                            warning, error));
+        CTRF_TRY(ctrf_teach(&n->examples, naming->vectors, set->pool, values, error));
     ctrf_log_odds_to_memberships(values, named->memberships.size);
     if (naming->inherits)
         inherit_memberships(n, named);
@@ -247,6 +289,8 @@ ctrf_status_t ctrf_name_topics(const ctrf_training_set *set, const ctrf_naming *
                .anchors.names = names};
     ctrf_status_t status = name_topics(&n, named, warning, error);
     ctrf_anchors_free(&n.anchors);
-    CTRF_FREE_ALL(n.row.at, n.grounded.at, n.unknown.at, n.overlaps.at);
+    ctrf_labelled_free(&n.examples);
+    CTRF_FREE_ALL(n.keywords.list.at, n.centre.at, n.in_use.at, n.row.at, n.grounded.at,
+                  n.unknown.at, n.overlaps.at);
     return status;
 }

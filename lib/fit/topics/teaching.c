@@ -1,7 +1,5 @@
 #include "fit/topics/teaching.h"
 
-#include "model/warning.h"
-
 #include <math.h>
 
 enum { WIDEST_LANES = 16, EVALUATIONS = 80 };
@@ -13,20 +11,14 @@ static const float MOST_LOG_ODDS = 1;
 static const double TOLERANCE = 1e-3;
 
 typedef struct {
-    const ctrf_training_set *set;
+    const ctrf_labelled *examples;
+    ctrf_pool *pool;
     const ctrf_word_vectors *vectors;
     const ctrf_kernel *kernel;
     const float *log_odds;
     size_t names, stride;
 
-    /* The examples, with their words numbered from 0 in `words`; `numbers` has that plus 1. */
-    ctrf_corpus_t *corpus;
-    ctrf_encoder encoder;
-    ctrf_bytes record;
-    ctrf_ids numbers, words, uses, ends;
-    ctrf_floats inputs; /* a row for each of those words */
-    ctrf_flags labels;  /* examples by names */
-
+    ctrf_floats inputs;             /* a row for each of the examples' words */
     ctrf_floats weights, slopes;    /* names by stride */
     ctrf_floats memberships, pulls; /* the examples' words by names */
     ctrf_floats evidence, odds;     /* of the example in hand */
@@ -35,44 +27,6 @@ typedef struct {
     ctrf_lbfgs lbfgs;
     ctrf_error_t cancellation;
 } teacher;
-
-static ctrf_status_t add_words(teacher *t, size_t example, ctrf_error_t *error) {
-    t->record.size = 0;
-    CTRF_TRY(ctrf_annotate(t->set->pipeline, t->corpus, example, &t->encoder.annotation, error));
-    CTRF_TRY(ctrf_encode(&t->encoder, t->set->vocabulary, &t->record, error));
-    for (size_t i = 0; i < t->encoder.sites.size; i++) {
-        uint32_t word = t->encoder.sites.at[i].word;
-        if (word >= t->vectors->words)
-            continue;
-        if (!t->numbers.at[word]) {
-            CTRF_TRY(CTRF_PUSH(t->words, word, error));
-            t->numbers.at[word] = (uint32_t)t->words.size;
-        }
-        CTRF_TRY(CTRF_PUSH(t->uses, t->numbers.at[word] - 1, error));
-    }
-    return CTRF_PUSH(t->ends, (uint32_t)t->uses.size, error);
-}
-
-static ctrf_status_t read_examples(teacher *t, const ctrf_examples *examples,
-                                   const ctrf_strings *names, ctrf_error_t *error) {
-    CTRF_TRY(ctrf_corpus_create(&t->corpus, error));
-    CTRF_TRY(CTRF_ZEROED(t->numbers, t->vectors->words, error));
-    CTRF_TRY(CTRF_ZEROED(t->labels, examples->ends.size * t->names, error));
-    for (size_t example = 0; example < examples->ends.size; example++) {
-        ctrf_example_end start = ctrf_example_start(examples, example),
-                         end = examples->ends.at[example];
-        CTRF_TRY(ctrf_corpus_add_text(t->corpus, examples->texts.at + start.text,
-                                      end.text - start.text, error));
-        CTRF_TRY(add_words(t, example, error));
-        for (size_t i = start.labels; i < end.labels; i++) {
-            uint32_t name = ctrf_strings_translate(&examples->names, examples->labels.at[i], names);
-            if (name != CTRF_NONE)
-                t->labels.at[example * t->names + name] = true;
-        }
-        CTRF_TRY(ctrf_pool_report(t->set->pool, error));
-    }
-    return CTRF_OK;
-}
 
 /* A word's inputs: its vector, its memberships by the seeds, and 1. */
 static void write_inputs(const teacher *t, size_t word, float *row) {
@@ -92,13 +46,13 @@ static float corrected(const teacher *t, size_t word, size_t name, const float *
 /* Returns an example's loss, and adds its derivative in each of its words' memberships to `pulls`.
  */
 static double judge_example(teacher *t, size_t example) {
-    size_t names = t->names, first = example ? t->ends.at[example - 1] : 0,
-           end = t->ends.at[example];
-    const uint8_t *labels = t->labels.at + example * names;
+    size_t names = t->names, first = ctrf_labelled_start(t->examples, example),
+           end = t->examples->ends.at[example];
+    const uint8_t *labels = t->examples->labels.at + example * names;
     float *evidence = memset(t->evidence.at, 0, names * sizeof *evidence), *odds = t->odds.at;
     for (size_t i = first; i < end; i++)
         for (size_t name = 0; name < names; name++)
-            evidence[name] += t->memberships.at[t->uses.at[i] * names + name];
+            evidence[name] += t->memberships.at[t->examples->uses.at[i] * names + name];
     double loss = 0, total = 0, labelled = 0;
     for (size_t name = 0; name < names; name++) {
         total += odds[name] = expf(ctrf_mention_log_odds(evidence[name], end - first));
@@ -111,7 +65,7 @@ static double judge_example(teacher *t, size_t example) {
         double slope = chance - labels[name] + (labelled > 0 ? odds[name] / total - share : 0);
         float pull = (float)slope * CTRF_EVIDENCE_POWER / (evidence[name] + CTRF_LEAST_EVIDENCE);
         for (size_t i = first; i < end; i++)
-            t->pulls.at[t->uses.at[i] * names + name] += pull;
+            t->pulls.at[t->examples->uses.at[i] * names + name] += pull;
     }
     return loss;
 }
@@ -119,18 +73,18 @@ static double judge_example(teacher *t, size_t example) {
 static double evaluate(void *context, const double *x, double *gradient) {
     teacher *t = context;
     size_t names = t->names;
-    if (t->cancellation.status || ctrf_pool_report(t->set->pool, &t->cancellation) != CTRF_OK)
+    if (t->cancellation.status || ctrf_pool_report(t->pool, &t->cancellation) != CTRF_OK)
         return NAN;
     for (size_t i = 0; i < t->x.size; i++)
         t->weights.at[i] = (float)x[i];
     for (size_t i = 0; i < t->memberships.size; i++) {
         const float *inputs = t->inputs.at + i / names * t->stride;
         t->memberships.at[i] =
-            1 / (1 + expf(-corrected(t, t->words.at[i / names], i % names, inputs)));
+            1 / (1 + expf(-corrected(t, t->examples->words.at[i / names], i % names, inputs)));
         t->pulls.at[i] = 0;
     }
     double loss = 0;
-    for (size_t example = 0; example < t->ends.size; example++)
+    for (size_t example = 0; example < t->examples->ends.size; example++)
         loss += judge_example(t, example);
     memset(t->slopes.at, 0, t->slopes.size * sizeof *t->slopes.at);
     for (size_t i = 0; i < t->memberships.size; i++) {
@@ -151,16 +105,16 @@ static ctrf_status_t solve(teacher *t, ctrf_error_t *error) {
     CTRF_TRY(CTRF_RESIZE(t->weights, size, error));
     CTRF_TRY(CTRF_RESIZE(t->slopes, size, error));
     CTRF_TRY(CTRF_RESIZE(t->scales, size, error));
-    CTRF_TRY(CTRF_RESIZE(t->memberships, t->words.size * t->names, error));
-    CTRF_TRY(CTRF_RESIZE(t->pulls, t->words.size * t->names, error));
+    CTRF_TRY(CTRF_RESIZE(t->memberships, t->examples->words.size * t->names, error));
+    CTRF_TRY(CTRF_RESIZE(t->pulls, t->examples->words.size * t->names, error));
     CTRF_TRY(CTRF_RESIZE(t->evidence, t->names, error));
     CTRF_TRY(CTRF_RESIZE(t->odds, t->names, error));
-    CTRF_TRY(CTRF_RESIZE(t->inputs, CTRF_MAX(t->words.size, 1) * t->stride, error));
-    for (size_t i = 0; i < t->words.size; i++)
-        write_inputs(t, t->words.at[i], t->inputs.at + i * t->stride);
+    CTRF_TRY(CTRF_RESIZE(t->inputs, CTRF_MAX(t->examples->words.size, 1) * t->stride, error));
+    for (size_t i = 0; i < t->examples->words.size; i++)
+        write_inputs(t, t->examples->words.at[i], t->inputs.at + i * t->stride);
     /* Every example bends a bias, and its unit vectors spread as much over all the other weights.
      */
-    float bend = (float)t->ends.size / (float)t->names;
+    float bend = (float)t->examples->ends.size / (float)t->names;
     for (size_t i = 0; i < size; i++)
         t->scales.at[i] = 1 / (1 + (i % t->stride == t->vectors->width + t->names
                                         ? bend
@@ -179,56 +133,30 @@ static ctrf_status_t solve(teacher *t, ctrf_error_t *error) {
                : status;
 }
 
-static ctrf_status_t check_names(const ctrf_examples *examples, const ctrf_strings *names,
-                                 ctrf_bytes *warning, ctrf_error_t *error) {
-    size_t strangers = 0, first = 0, all = ctrf_strings_size(&examples->names);
-    for (size_t i = all; i-- > 0;) {
-        if (ctrf_strings_translate(&examples->names, i, names) == CTRF_NONE) {
-            strangers++;
-            first = i;
-        }
-    }
-    if (strangers == all)
-        return CTRF_FAIL(error, CTRF_ERROR_INPUT, "no example has a topic that seed_words names");
-    return strangers
-               ? ctrf_warn(warning, error,
-                           "seed_words lacks %zu of the examples' topics, such as '%.100s', so "
-                           "those labels were left out.",
-                           strangers, ctrf_strings_get(&examples->names, first, NULL))
-               : CTRF_OK;
-}
-
-static ctrf_status_t teach(teacher *t, const ctrf_examples *examples, const ctrf_strings *names,
-                           float *log_odds, ctrf_error_t *error) {
-    CTRF_TRY(read_examples(t, examples, names, error));
-    CTRF_TRY(solve(t, error));
+static void correct_all(teacher *t, float *log_odds) {
     for (size_t word = 0; word < t->vectors->words; word++) {
         write_inputs(t, word, t->inputs.at);
         /* A name that no example has was not labelled, so the examples say nothing of it. */
         for (size_t name = 0; name < t->names; name++)
-            if (ctrf_strings_translate(names, name, &examples->names) != CTRF_NONE)
+            if (t->examples->counts.at[name])
                 log_odds[word * t->names + name] = corrected(t, word, name, t->inputs.at);
     }
-    return CTRF_OK;
 }
 
-ctrf_status_t ctrf_teach(const ctrf_training_set *set, const ctrf_examples *examples,
-                         const ctrf_strings *names, const ctrf_word_vectors *vectors,
-                         float *log_odds, ctrf_bytes *warning, ctrf_error_t *error) {
-    CTRF_TRY(check_names(examples, names, warning, error));
-    teacher t = {.set = set,
+ctrf_status_t ctrf_teach(const ctrf_labelled *examples, const ctrf_word_vectors *vectors,
+                         ctrf_pool *pool, float *log_odds, ctrf_error_t *error) {
+    teacher t = {.examples = examples,
+                 .pool = pool,
                  .vectors = vectors,
                  .kernel = ctrf_best_kernel(),
                  .log_odds = log_odds,
-                 .names = ctrf_strings_size(names),
-                 .stride =
-                     vectors->width + (ctrf_strings_size(names) / WIDEST_LANES + 1) * WIDEST_LANES};
-    ctrf_status_t status = teach(&t, examples, names, log_odds, error);
-    ctrf_corpus_free(t.corpus);
-    ctrf_encoder_free(&t.encoder);
+                 .names = examples->names,
+                 .stride = vectors->width + (examples->names / WIDEST_LANES + 1) * WIDEST_LANES};
+    ctrf_status_t status = solve(&t, error);
+    if (status == CTRF_OK)
+        correct_all(&t, log_odds);
     ctrf_lbfgs_free(&t.lbfgs);
-    CTRF_FREE_ALL(t.record.at, t.numbers.at, t.words.at, t.uses.at, t.ends.at, t.labels.at,
-                  t.weights.at, t.slopes.at, t.memberships.at, t.pulls.at, t.evidence.at, t.odds.at,
-                  t.scales.at, t.x.at, t.inputs.at);
+    CTRF_FREE_ALL(t.inputs.at, t.weights.at, t.slopes.at, t.memberships.at, t.pulls.at,
+                  t.evidence.at, t.odds.at, t.scales.at, t.x.at);
     return status;
 }

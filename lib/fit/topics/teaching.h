@@ -7,12 +7,11 @@
 #ifndef CTRF_FIT_TOPICS_TEACHING_H
 #define CTRF_FIT_TOPICS_TEACHING_H
 
-#include "fit/data/training_set.h"
+#include "fit/topics/labelled.h"
 #include "fit/topics/vectors.h"
 
-/* `log_odds` is the topic words by `names`. */
-ctrf_status_t ctrf_teach(const ctrf_training_set *set, const ctrf_examples *examples,
-                         const ctrf_strings *names, const ctrf_word_vectors *vectors,
-                         float *log_odds, ctrf_bytes *warning, ctrf_error_t *error);
+/* `log_odds` is the topic words by the names. */
+ctrf_status_t ctrf_teach(const ctrf_labelled *examples, const ctrf_word_vectors *vectors,
+                         ctrf_pool *pool, float *log_odds, ctrf_error_t *error);
 
 #endif
