@@ -14,14 +14,21 @@ MIXED = "Café 😀 the bathroom was filthy. The staff were friendly and kind!"
 POLARITIES = {"negative": -1, "neutral": 0, "positive": 1}
 
 
+@pytest.fixture(scope="module")
+def named(train):
+    seeds = {"bathroom": ["bathroom", "shower"], "staff": ["staff", "reception"]}
+    return ctrf.Regressor(7, seed_words=seeds, threads=1).fit(train.text, train.rating)
+
+
 @pytest.mark.parametrize("form", [list, pd.Series])
-def test_spans_are_the_commands(fitted, test, run, tmp_path, form):
-    texts = [MIXED, "?", *test.text[:40], "好 " + MIXED]
-    fitted.save(tmp_path / "model")
+def test_spans_are_the_commands(named, test, run, tmp_path, form):
+    overlapping = "Très. Awful shower staff 😀 bathroom reception. Café."
+    texts = [MIXED, "?", overlapping, *test.text[:40], "好 " + MIXED]
+    named.save(tmp_path / "model")
     pd.DataFrame({"text": texts}).to_json(tmp_path / "texts.jsonl", orient="records", lines=True)
     flags = "--tokens", "--sentences", "--mentions"
     lines = run("ctrf", "predict", "model", "texts.jsonl", *flags, cwd=tmp_path).splitlines()
-    result = fitted.infer(form(texts), "tokens", mentions=True)
+    result = named.infer(form(texts), "tokens", mentions=True)
     for unit in "tokens", "sentences", "mentions":
         spans = getattr(result, unit)
         assert len(spans.topic) > 40
@@ -51,18 +58,16 @@ def test_token_contributions_add_up_by_row(fitted, test):
     assert_allclose(sums, result.contributions.sum(axis=(1, 2)), atol=1e-3)
 
 
-def test_mentions_say_what_is_praised_and_blamed(train):
-    seeds = {"bathroom": ["bathroom", "shower"], "staff": ["staff", "reception"]}
-    regressor = ctrf.Regressor(7, seed_words=seeds, threads=1).fit(train.text, train.rating)
+def test_mentions_say_what_is_praised_and_blamed(named):
     text = "The bathroom was filthy. The staff were wonderful, friendly and kind!"
-    frame = regressor.predict_mentions(["", text])
+    frame = named.predict_mentions(["", text])
     assert frame["name"].tolist() == ["bathroom", "staff"]
-    assert frame.polarity[0] == "negative" != frame.polarity[1]
+    assert frame.polarity.tolist() == ["negative", "positive"]
     assert frame.row.tolist() == [1, 1]
-    assert [mention.text for mention in regressor.explain(text).mentions] == frame.text.tolist()
-    assert regressor.predict_mentions([]).columns.equals(frame.columns)
+    assert [mention.text for mention in named.explain(text).mentions] == frame.text.tolist()
+    assert named.predict_mentions([]).columns.equals(frame.columns)
     with pytest.raises(ctrf.InputError, match="mentions=True"):
-        _ = regressor.infer([text]).mentions
+        _ = named.infer([text]).mentions
 
 
 def test_spans_index_joined_columns(train):
