@@ -304,10 +304,16 @@ CTRF_API ctrf_status_t ctrf_model_load_memory(const void *bytes, size_t size, ct
 CTRF_API const char *ctrf_model_option(const ctrf_model_t *model, const char *key);
 
 CTRF_API size_t ctrf_model_topic_count(const ctrf_model_t *model);
-/* The name given by the option "seed_words", or "". */
+/* The name given by the option "seed_words", or else an automatic one made of the topic's words. A
+ * warm start keeps it. */
 CTRF_API const char *ctrf_model_topic_name(const ctrf_model_t *model, size_t topic);
 /* K mean shares in the training documents. */
 CTRF_API const float *ctrf_model_topic_shares(const ctrf_model_t *model);
+/* K figures from 0 to 1: how like each topic the ones were that the fit found again in halves of
+ * its documents. Below CTRF_STABLE, other reviews of the same kind may well give another topic. NaN
+ * where it was not measured, as for a named topic. */
+CTRF_API const float *ctrf_model_topic_stabilities(const ctrf_model_t *model);
+#define CTRF_STABLE 0.7
 /* K mean effects (see ctrf_result_effects) on one output, in a sample of the training documents. */
 CTRF_API const float *ctrf_model_topic_effects(const ctrf_model_t *model, size_t output);
 

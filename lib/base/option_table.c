@@ -9,7 +9,8 @@ const ctrf_option ctrf_option_table[] = {
      "The family of defaults. \"paper\" uses English features and phrase links, and reads the "
      "response linearly from topic shares alone."},
     {KEPT(topics, INTEGER), "1..1024|auto", "20", NULL,
-     "The number of topics. \"auto\" chooses it on held-out training documents."},
+     "The number of topics. The default gives way if the documents are too few to support it. "
+     "\"auto\" chooses it on held-out training documents."},
     {KEPT(seed, INTEGER), "0..4294967295", "1", NULL, "The seed of all random choices."},
     {KEPT(log_response, BOOLEAN), "", "false", NULL,
      "Fit the logarithm of the responses. Predictions stay on your own scale."},
@@ -53,6 +54,8 @@ const ctrf_option ctrf_option_table[] = {
      "one."},
     {KEPT(background, REAL), "0..0.95", "0.5", "0",
      "The share of each topic that goes to frequent words in all topics alike, and is not shown."},
+    {KEPT(background_power, REAL), "0..2", "1", NULL,
+     "The power of a word's frequency in that share.", .absent = "1.5"},
     {KEPT(smoothing, REAL), "0.0001..10", "0.05", NULL,
      "The pseudo-count of each word in a topic of average size."},
     {KEPT(seed_words, TEXT), "", "", NULL,
@@ -62,8 +65,11 @@ const ctrf_option ctrf_option_table[] = {
      "The path of word vectors in word2vec's text form, to join those learned from the documents. "
      "\"builtin\" is English, and other languages then get \"none\"."},
     {KEPT(start, CHOICE), "contexts|response", "contexts", "response",
-     "Whether topics start as clusters of words with like contexts, or in the order of the "
+     "Whether topics start as groups of words with like contexts, or in the order of the "
      "response."},
+    {KEPT(anchored, BOOLEAN), "", "true", "false",
+     "Hold the topics near their start, so that other seeds and samples give the same ones.",
+     .absent = "false"},
     {KEPT(feedback, REAL), "0..100", "0", "1", "How strongly the response shapes the topics."},
     {KEPT(max_rounds, INTEGER), "1..100000", "100", NULL, "The most rounds of EM."},
     {KEPT(evaluations, INTEGER), "1..1000", "5", NULL,

@@ -28,9 +28,10 @@ typedef struct {
     bool learned_stop_words, english_features;
 
     size_t links, correlated;
-    double link_strength, background, smoothing;
+    double link_strength, background, background_power, smoothing;
     const char *seed_words, *vectors;
     size_t start;
+    bool anchored;
     double feedback;
     size_t max_rounds, evaluations;
     double tolerance;

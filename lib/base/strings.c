@@ -109,3 +109,13 @@ uint32_t ctrf_strings_find(const ctrf_strings *table, const char *text, size_t l
     return table->slots ? locate(table, head_of(text, length), text, length)->number - 1
                         : CTRF_NONE;
 }
+
+ctrf_status_t ctrf_strings_add_all(ctrf_strings *to, const ctrf_strings *from,
+                                   ctrf_error_t *error) {
+    for (size_t i = 0; i < ctrf_strings_size(from); i++) {
+        size_t length;
+        const char *name = ctrf_strings_get(from, i, &length);
+        CTRF_TRY(ctrf_strings_add(to, name, length, NULL, error));
+    }
+    return CTRF_OK;
+}

@@ -35,6 +35,8 @@ ctrf_status_t ctrf_strings_reserve(ctrf_strings *table, size_t count, size_t byt
 ctrf_status_t ctrf_strings_add(ctrf_strings *table, const char *text, size_t length, uint32_t *id,
                                ctrf_error_t *error);
 
+ctrf_status_t ctrf_strings_add_all(ctrf_strings *to, const ctrf_strings *from, ctrf_error_t *error);
+
 /* The number of the string, or CTRF_NONE. */
 uint32_t ctrf_strings_find(const ctrf_strings *table, const char *text, size_t length);
 

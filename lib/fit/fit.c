@@ -15,8 +15,12 @@
 #include "fit/update/readout.h"
 #include "fit/update/topics.h"
 #include "math/dense.h"
+#include "model/topic_names.h"
+#include "model/warning.h"
+
 #include "model/valence.h"
 #include "model/warning.h"
+#include <stdio.h>
 
 typedef struct {
     const ctrf_options_t *options; /* as the caller gave them */
@@ -156,11 +160,28 @@ static ctrf_status_t read_documents(job *fit, const ctrf_corpus_t *corpus, ctrf_
     return status;
 }
 
+/* Unless the caller or a starting model has set the number of topics. */
+static ctrf_status_t limit_topics(job *fit, ctrf_error_t *error) {
+    ctrf_model_t *model = fit->model;
+    size_t wanted = fit->set.settings->topics;
+    size_t supported = ctrf_supported_topics(&fit->set, ctrf_strings_size(&model->seeds.names));
+    if (fit->warm.start || fit->options->given[ctrf_option_find("topics")] || wanted <= supported)
+        return CTRF_OK;
+    char number[24];
+    (void)snprintf(number, sizeof number, "%zu", supported);
+    CTRF_TRY(ctrf_options_set(model->pipeline.options, "topics", number, error));
+    return ctrf_warn(&model->warning, error,
+                     "There is text enough for only %zu topics, in place of the usual %zu. Set the "
+                     "number of topics to have more.",
+                     supported, wanted);
+}
+
 static ctrf_status_t learn_topics(job *fit, ctrf_error_t *error) {
     const ctrf_settings *given = &fit->options->settings;
     const ctrf_training_set *set = &fit->set;
     ctrf_model_t *model = fit->model;
     CTRF_TRY(ctrf_find_guides(set, fit->options, fit->base != NULL, model, &fit->guides, error));
+    CTRF_TRY(limit_topics(fit, error));
     ctrf_em_plan plan = {.guides = &fit->guides,
                          .start = fit->warm.start,
                          .checkpoints = {given->checkpoint, given->checkpoint_seconds,
@@ -172,6 +193,11 @@ static ctrf_status_t learn_topics(job *fit, ctrf_error_t *error) {
                  ? ctrf_update_topics(set, plan, &model->topics, &outcome, error)
                  : ctrf_fit_topics(set, plan, &model->topics, &outcome, &model->warning, error));
     ctrf_model_lend_to_readout(model);
+    if (plan.start && plan.start->training.stop_reason != CTRF_STOP_CHECKPOINT)
+        CTRF_TRY(
+            ctrf_strings_add_all(&model->automatic_names, &plan.start->automatic_names, error));
+    CTRF_TRY(
+        ctrf_make_topic_names(&model->topics, &model->vocabulary, &model->automatic_names, error));
     model->training.stop_reason = outcome.stop_reason;
     model->training.rounds = outcome.rounds;
     if (!set->all_held_out)

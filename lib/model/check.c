@@ -32,6 +32,8 @@ static bool sizes_agree(const ctrf_model_t *model) {
            words < CTRF_UNKNOWN_WORD - 1 && features >= 1 && features <= CTRF_MAX_FEATURES + 2 &&
            ctrf_strings_size(&model->vocabulary.feature_names) == features &&
            topics->probabilities.size == topics->words * count &&
+           topics->stabilities.size <= count &&
+           ctrf_strings_size(&model->automatic_names) <= count &&
            topics->means.size == features * count &&
            topics->covariances.size == features * count * count &&
            topics->precisions.size == features * count * count &&
@@ -84,6 +86,9 @@ static bool are_inverses(const float *covariance, const float *precision, size_t
 
 static bool topics_are_sound(const ctrf_topics *topics) {
     size_t cells = topics->count * topics->count;
+    for (size_t k = 0; k < topics->stabilities.size; k++)
+        if (topics->stabilities.at[k] < 0 || topics->stabilities.at[k] > 1)
+            return false;
     if (!are_distributions(&topics->probabilities, topics->count) ||
         !are_distributions(&topics->shares, 1) || !ctrf_all_within(&topics->means, -100, 100) ||
         !ctrf_all_within(&topics->covariances, -100, 100) ||

@@ -1,6 +1,7 @@
 /* The model file, which docs/format.md describes. */
 #include "base/frame.h"
 #include "model/format1.h"
+#include "model/topic_names.h"
 #include "model/valence.h"
 #include "platform/float_mode.h"
 #include "readout/blocks.h"
@@ -61,6 +62,7 @@ static void transfer_vocabulary(ctrf_archive *archive, ctrf_vocabulary *vocabula
 static void transfer_topics(ctrf_archive *archive, ctrf_topics *topics) {
     CTRF_ARCHIVE_VECTOR(archive, "topics.shares", topics->shares);
     CTRF_ARCHIVE_VECTOR(archive, "topics.probabilities", topics->probabilities);
+    CTRF_ARCHIVE_VECTOR(archive, "topics.stabilities", topics->stabilities);
     CTRF_ARCHIVE_VECTOR(archive, "topics.means", topics->means);
     CTRF_ARCHIVE_VECTOR(archive, "topics.covariances", topics->covariances);
     CTRF_ARCHIVE_VECTOR(archive, "topics.precisions", topics->precisions);
@@ -97,6 +99,7 @@ static void transfer_model(ctrf_archive *archive, void *object) {
     ctrf_pipeline_transfer(archive, &model->pipeline);
     transfer_vocabulary(archive, &model->vocabulary);
     transfer_topics(archive, &model->topics);
+    ctrf_archive_strings(archive, "topics.automatic_names", &model->automatic_names, 0);
     ctrf_readout_transfer(archive, &model->readout);
     ctrf_blocks_transfer(archive, &model->readout);
     transfer_training(archive, &model->training);
@@ -138,13 +141,16 @@ static ctrf_status_t open_model(ctrf_model_t *model, ctrf_error_t *error) {
     CTRF_TRY(ctrf_pipeline_open(&model->pipeline, error));
     CTRF_TRY(ctrf_terms_open(&model->readout.terms, &model->vocabulary, &model->pipeline, error));
     CTRF_TRY(ctrf_model_check(model, error));
+    CTRF_TRY(
+        ctrf_make_topic_names(&model->topics, &model->vocabulary, &model->automatic_names, error));
     CTRF_TRY(ctrf_edits_open(model, error));
     if (model->topics.named.topics.size)
         CTRF_TRY(ctrf_seeds_open_phrases(&model->seeds, &model->vocabulary, error));
     if (!model->readout.terms.valences.size)
         CTRF_TRY(ctrf_derive_valences(model, error));
     return ctrf_topics_derive(&model->topics, ctrf_best_kernel(), model->vocabulary.frequencies.at,
-                              settings->background, error);
+                              (ctrf_background){settings->background, settings->background_power},
+                              error);
 }
 
 static ctrf_status_t read_model(const void *bytes, size_t size, ctrf_model_t **model,

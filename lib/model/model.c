@@ -11,6 +11,7 @@ void ctrf_model_free(ctrf_model_t *model) {
     ctrf_pipeline_free(&model->pipeline);
     ctrf_seeds_free(&model->seeds);
     ctrf_vocabulary_free(&model->vocabulary);
+    ctrf_strings_free(&model->automatic_names);
     ctrf_topics_free(&model->topics);
     ctrf_readout_free(&model->readout);
     ctrf_edits_free(&model->edits);
@@ -41,13 +42,18 @@ const char *ctrf_model_topic_name(const ctrf_model_t *model, size_t topic) {
     if (model->edits.topics.size && model->edits.topics.at[topic].name[0])
         return model->edits.topics.at[topic].name;
     uint32_t name = ctrf_model_seed_name(model, topic);
-    return name == CTRF_NONE ? "" : ctrf_strings_get(&model->seeds.names, name, NULL);
+    return name == CTRF_NONE ? ctrf_strings_get(&model->automatic_names, topic, NULL)
+                             : ctrf_strings_get(&model->seeds.names, name, NULL);
 }
 
 const float *ctrf_model_topic_shares(const ctrf_model_t *model) {
     if (!model)
         return NULL;
     return model->edits.shares.size ? model->edits.shares.at : model->topics.shares.at;
+}
+
+const float *ctrf_model_topic_stabilities(const ctrf_model_t *model) {
+    return model ? model->topics.stabilities.at : NULL;
 }
 
 const float *ctrf_model_topic_effects(const ctrf_model_t *model, size_t output) {

@@ -30,6 +30,7 @@ struct ctrf_model {
     ctrf_seeds seeds;
     ctrf_vocabulary vocabulary;
     ctrf_topics topics;
+    ctrf_strings automatic_names; /* of the topics */
     ctrf_readout readout;
 
     ctrf_edits edits;

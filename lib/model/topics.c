@@ -3,11 +3,11 @@
 #include <math.h>
 
 void ctrf_topics_free(ctrf_topics *topics) {
-    CTRF_FREE_ALL(topics->probabilities.at, topics->shares.at, topics->means.at,
-                  topics->covariances.at, topics->precisions.at, topics->log_determinants.at,
-                  topics->background.at, topics->emissions.at, topics->padding.at,
-                  topics->prior_rows.at, topics->priors.at, topics->free_parts.at,
-                  topics->names.at);
+    CTRF_FREE_ALL(topics->probabilities.at, topics->shares.at, topics->stabilities.at,
+                  topics->means.at, topics->covariances.at, topics->precisions.at,
+                  topics->log_determinants.at, topics->background.at, topics->emissions.at,
+                  topics->padding.at, topics->prior_rows.at, topics->priors.at,
+                  topics->free_parts.at, topics->names.at);
     ctrf_named_free(&topics->named);
     *topics = (ctrf_topics){0};
 }
@@ -99,25 +99,27 @@ void ctrf_topics_derive_prior(ctrf_topics *topics, size_t feature) {
 }
 
 ctrf_status_t ctrf_topics_derive(ctrf_topics *topics, const ctrf_kernel *kernel,
-                                 const float *frequencies, double background, ctrf_error_t *error) {
+                                 const float *frequencies, ctrf_background background,
+                                 ctrf_error_t *error) {
     size_t count = topics->count, words = topics->words;
     size_t stride = (count + kernel->lanes - 1) / kernel->lanes * kernel->lanes;
     topics->kernel = kernel;
     topics->stride = stride;
-    topics->own_share = (float)(1 - background);
+    topics->own_share = (float)(1 - background.share);
+    while (topics->stabilities.size < count)
+        CTRF_TRY(CTRF_PUSH(topics->stabilities, NAN, error));
     CTRF_TRY(CTRF_RESIZE(topics->background, words, error));
     CTRF_TRY(CTRF_ZEROED(topics->emissions, (words + 1) * stride, error));
     CTRF_TRY(CTRF_RESIZE(topics->padding, stride, error));
     CTRF_TRY(CTRF_ZEROED(topics->prior_rows, topics->features * (count + 2) * stride, error));
     CTRF_TRY(CTRF_RESIZE(topics->priors, topics->features, error));
 
-    /* Steeper than the frequencies, so that it takes most from the words that are everywhere. */
     double total = 0;
     for (size_t word = 0; word < words; word++)
-        total += frequencies[word] * sqrt((double)frequencies[word]);
+        total += pow(frequencies[word], background.power);
     for (size_t word = 0; word < words; word++)
         topics->background.at[word] =
-            (float)(background * frequencies[word] * sqrt((double)frequencies[word]) / total);
+            (float)(background.share * pow(frequencies[word], background.power) / total);
     for (size_t k = 0; k < stride; k++) {
         topics->padding.at[k] = k < count ? 0 : -1e30F;
         topics->emissions.at[words * stride + k] = k < count ? 1 : 0;

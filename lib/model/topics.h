@@ -14,6 +14,7 @@ typedef struct {
     ctrf_floats covariances, precisions; /* features by K by K */
     ctrf_doubles log_determinants;       /* of the covariances */
     ctrf_named_topics named;
+    ctrf_floats stabilities; /* K, each NaN unless the fit measured it */
 
     /* Derived, in rows of `stride`. */
     const ctrf_kernel *kernel;
@@ -44,9 +45,15 @@ void ctrf_topics_free(ctrf_topics *topics);
 ctrf_status_t ctrf_topics_allocate(ctrf_topics *topics, size_t count, size_t words, size_t features,
                                    ctrf_error_t *error);
 
+/* The share of every topic that follows the words' frequencies, to this power. */
+typedef struct {
+    double share, power;
+} ctrf_background;
+
 /* Builds the tables from the parameters. */
 ctrf_status_t ctrf_topics_derive(ctrf_topics *topics, const ctrf_kernel *kernel,
-                                 const float *frequencies, double background, ctrf_error_t *error);
+                                 const float *frequencies, ctrf_background background,
+                                 ctrf_error_t *error);
 
 /* Sets the named topics' probabilities, which only show their words: the emissions follow from the
  * memberships. */

@@ -93,7 +93,7 @@ static void load_topics(const problem *p, const ctrf_kernel *kernel, ctrf_topics
     }
     for (size_t m = 0; m < FEATURES; m++)
         topics->log_determinants.at[m] = log_det_covariance(p, m);
-    OK(ctrf_topics_derive, topics, kernel, frequencies, 0);
+    OK(ctrf_topics_derive, topics, kernel, frequencies, (ctrf_background){0});
 }
 
 static ctrf_corpus_t *corpus_of(const problem *p) {

@@ -168,8 +168,9 @@ ctrf_status_t ctrf_em_open(ctrf_em *em, const ctrf_training_set *set,
     CTRF_TRY(ctrf_topics_allocate(topics, count, words, features, error));
     CTRF_TRY(ctrf_named_copy(&topics->named, named, error));
     ctrf_topics_describe_named(topics, set->vocabulary->frequencies.at);
-    CTRF_TRY(ctrf_topics_derive(topics, ctrf_best_kernel(), set->vocabulary->frequencies.at,
-                                set->settings->background, error));
+    CTRF_TRY(ctrf_topics_derive(
+        topics, ctrf_best_kernel(), set->vocabulary->frequencies.at,
+        (ctrf_background){set->settings->background, set->settings->background_power}, error));
     return ctrf_statistics_open(&em->statistics, error);
 }
 

@@ -52,7 +52,9 @@ ctrf_status_t ctrf_find_guides(const ctrf_training_set *set, const ctrf_options_
                                ctrf_error_t *error) {
     const ctrf_model_t *start = given->start;
     if (settled ? !start->topics.named.topics.size : !ctrf_strings_size(&model->seeds.names))
-        return CTRF_OK;
+        return start || ctrf_starts_by_response(set, 0)
+                   ? CTRF_OK
+                   : learn_vectors(set, given->settings.vectors, guides, &model->warning, error);
     ctrf_ids uses = {0};
     bool taught = given->examples.ends.size || ctrf_names_vector_file(given->settings.vectors);
     ctrf_naming naming = {.seeds = &model->seeds,

@@ -15,6 +15,11 @@ typedef struct {
 
 void ctrf_guides_free(ctrf_guides *guides);
 
+/* Whether a fresh start with this many named topics needs no vectors. */
+static inline bool ctrf_starts_by_response(const ctrf_training_set *set, size_t named) {
+    return set->settings->start == CTRF_START_RESPONSE && set->targets.width && !named;
+}
+
 /* `given` are the caller's options. Reads the model's seeds; adds to its warning, and to the
  * frequencies of its phrases. `settled` says that the named topics of the starting model must stay
  * as they are. */

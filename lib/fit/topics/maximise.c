@@ -19,10 +19,29 @@ static const float LEAST_ROOM = 0.1F;
 static const double STEADYING_SHARE = 0.0005, LEAST_DAMPING = 0.33, DENSITY_DAMPING = 330;
 static const double LONGEST_STEP = 0.5, LARGEST_MEAN = 8;
 
+/* A word's anchors count as this many of its uses, and for at least this share of them. */
+static const float LEAST_PULL = 0.5F, ANCHOR_COUNT = 10;
+
 typedef struct {
     ctrf_statistics *statistics;
     float keep, add;
 } blending;
+
+/* Shares a part of a word's count in the free topics out again, by its anchors. */
+static void draw_to_anchors(const ctrf_statistics *s, size_t word, float *restrict counts) {
+    size_t count = s->topics->count;
+    const float *anchors = s->anchors.at + word * count;
+    const uint32_t *names = s->topics->names.at;
+    float frequency = s->set->vocabulary->frequencies.at[word], total = 0, anchored = 0;
+    float pull = LEAST_PULL + (1 - LEAST_PULL) * ANCHOR_COUNT / (ANCHOR_COUNT + frequency);
+    for (size_t k = 0; k < count; k++) {
+        total += names[k] == CTRF_NONE ? counts[k] : 0;
+        anchored += anchors[k];
+    }
+    for (size_t k = 0; k < count; k++)
+        counts[k] +=
+            pull * (total * anchors[k] - (names[k] == CTRF_NONE ? anchored * counts[k] : 0));
+}
 
 /* Blends the batch into the running counts of some words, and sums those by topic. A topic gets
  * only the part of a word that it, and not the background, explains. */
@@ -46,9 +65,13 @@ static ctrf_status_t blend_task(void *context, size_t task, size_t worker, ctrf_
             for (size_t k = 0; k < count; k++)
                 counts[k] += CTRF_CLAMP(rate * batch[k], -counts[k] / 2, counts[k] + LEAST_ROOM);
         } else {
+            float own[CTRF_MAX_TOPICS];
             for (size_t k = 0; k < count; k++)
-                counts[k] =
-                    keep * counts[k] + add * batch[k] * (emissions[k] - shared) / emissions[k];
+                own[k] = add * batch[k] * (emissions[k] - shared) / emissions[k];
+            if (s->anchors.size)
+                draw_to_anchors(s, word, own);
+            for (size_t k = 0; k < count; k++)
+                counts[k] = keep * counts[k] + own[k];
         }
         for (size_t k = 0; k < count; k++)
             totals[k] += counts[k];

@@ -68,7 +68,7 @@ static ctrf_status_t run(ctrf_em *em, ctrf_em_plan *plan, ctrf_em_outcome *outco
     *outcome = (ctrf_em_outcome){
         .rounds = resumed ? CTRF_MIN(start->training.rounds, set->settings->max_rounds - 1) : 0};
     CTRF_TRY(start ? ctrf_start_from_model(&em->statistics, start, 1, error)
-                   : ctrf_start_afresh(&em->statistics, error));
+                   : ctrf_start_afresh(&em->statistics, plan->guides, error));
     CTRF_TRY(ctrf_em_keep_visits(em, error));
     CTRF_TRY(run_rounds(em, plan, settled, outcome, error));
     if (!set->settings->topics)

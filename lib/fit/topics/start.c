@@ -1,7 +1,7 @@
 #include "fit/topics/start.h"
 
 #include "base/random.h"
-#include "fit/topics/contexts.h"
+#include "fit/topics/free_topics.h"
 #include "fit/topics/gaussians.h"
 #include "fit/topics/maximise.h"
 
@@ -12,6 +12,8 @@ enum { SAMPLE_DOCUMENTS = 4096 };
  * bell that they then make. */
 static const double RESPONSE_NOISE = 0.4, RESPONSE_WIDTH = 1.6;
 static const float COUNT_NOISE = 0.5F;
+/* A word starts this many times more in its own topics than in all topics alike. */
+static const float FIRMNESS = 10;
 
 /* The prior of a starting model's feature, as if every document had been seen to follow it. */
 static void take_prior(ctrf_statistics *s, const ctrf_hyperprior *hyperprior,
@@ -28,6 +30,29 @@ static void take_prior(ctrf_statistics *s, const ctrf_hyperprior *hyperprior,
             sums[1 + (2 + k) * count + j] =
                 documents * (covariance[k * count + j] + (double)mean[k] * mean[j]);
     }
+}
+
+/* Anchors each word to its present shares of the free topics. With `start`, only the words that it
+ * knows. */
+static ctrf_status_t anchor_here(ctrf_statistics *s, const ctrf_model_t *start,
+                                 ctrf_error_t *error) {
+    const ctrf_topics *topics = s->topics;
+    size_t count = topics->count;
+    if (!s->set->settings->anchored || s->settled)
+        return CTRF_OK;
+    CTRF_TRY(CTRF_ZEROED(s->anchors, topics->words * count, error));
+    for (size_t word = 0; word < topics->words; word++) {
+        if (start && ctrf_strings_translate(&s->set->vocabulary->words, word,
+                                            &start->vocabulary.words) >= start->topics.words)
+            continue;
+        float *anchors = s->anchors.at + word * count, total = 0;
+        for (size_t k = 0; k < count; k++)
+            total += anchors[k] =
+                topics->names.at[k] == CTRF_NONE ? s->counts.at[word * count + k] : 0;
+        for (size_t k = 0; total > 0 && k < count; k++)
+            anchors[k] /= total;
+    }
+    return CTRF_OK;
 }
 
 static ctrf_status_t maximise(ctrf_statistics *s, ctrf_error_t *error) {
@@ -62,6 +87,10 @@ ctrf_status_t ctrf_start_from_model(ctrf_statistics *s, const ctrf_model_t *star
             start->vocabulary.features.at[known].kind == vocabulary->features.at[m].kind)
             take_prior(s, &s->hyperpriors.at[m], old, known);
     }
+    for (size_t k = 0; k < count; k++)
+        s->topics->stabilities.at[k] =
+            s->topics->names.at[k] == CTRF_NONE ? old->stabilities.at[k] : NAN;
+    CTRF_TRY(anchor_here(s, start, error));
     return maximise(s, error);
 }
 
@@ -95,12 +124,32 @@ static ctrf_status_t count_by_response(ctrf_statistics *s, ctrf_error_t *error) 
     return CTRF_CLUSTER_SUM(set->cluster, s->counts.at, s->counts.size, error);
 }
 
+static ctrf_status_t place_free_topics(ctrf_statistics *s, const ctrf_guides *guides,
+                                       ctrf_error_t *error) {
+    ctrf_topics *topics = s->topics;
+    ctrf_free_topic_sources sources = {&guides->vectors, &guides->sample, topics->free_parts.at,
+                                       topics->kernel, s->set->pool};
+    size_t count = topics->count, named = topics->named.topics.size;
+    CTRF_TRY(ctrf_place_free_topics(&sources, named, count, s->counts.at, topics->stabilities.at,
+                                    error));
+    CTRF_TRY(anchor_here(s, NULL, error));
+    for (size_t word = 0; word < topics->words; word++) {
+        float *counts = s->counts.at + word * count;
+        for (size_t k = 0; k < count; k++)
+            counts[k] = FIRMNESS * (float)count *
+                        (k < named ? ctrf_memberships_of(&topics->named, word)[k]
+                                   : counts[k] * (named ? topics->free_parts.at[word] : 1));
+    }
+    return CTRF_OK;
+}
+
 /* Each word is shared out by its first counts, smoothed, with noise to break ties. */
-ctrf_status_t ctrf_start_afresh(ctrf_statistics *s, ctrf_error_t *error) {
-    size_t count = s->topics->count, named = s->topics->named.topics.size;
-    bool by_response =
-        s->set->settings->start == CTRF_START_RESPONSE && s->set->targets.width && !named;
-    CTRF_TRY(by_response ? count_by_response(s, error) : ctrf_count_by_context(s, named, error));
+ctrf_status_t ctrf_start_afresh(ctrf_statistics *s, const ctrf_guides *guides,
+                                ctrf_error_t *error) {
+    size_t count = s->topics->count;
+    CTRF_TRY(ctrf_starts_by_response(s->set, s->topics->named.topics.size)
+                 ? count_by_response(s, error)
+                 : place_free_topics(s, guides, error));
 
     ctrf_random random = ctrf_random_stream(s->set->settings->seed, UINT32_MAX);
     for (size_t word = 0; word < s->topics->words; word++) {

@@ -2,10 +2,11 @@
 #ifndef CTRF_FIT_TOPICS_START_H
 #define CTRF_FIT_TOPICS_START_H
 
+#include "fit/topics/guides.h"
 #include "fit/topics/statistics.h"
-#include "model/model.h"
 
-ctrf_status_t ctrf_start_afresh(ctrf_statistics *statistics, ctrf_error_t *error);
+ctrf_status_t ctrf_start_afresh(ctrf_statistics *statistics, const ctrf_guides *guides,
+                                ctrf_error_t *error);
 
 /* Matches words and features by name. A new word starts in every topic alike, with `new_share` of
  * its count. */

@@ -12,7 +12,7 @@ static const double LARGEST_COUNT = 0x1p30, FINEST_UNIT = 0x1p20;
 void ctrf_statistics_free(ctrf_statistics *s) {
     for (size_t i = 0; i < s->weights.size; i++)
         free(s->weights.at[i].at);
-    CTRF_FREE_ALL(s->hyperpriors.at, s->counts.at, s->sums.at, s->worker_counts.at,
+    CTRF_FREE_ALL(s->hyperpriors.at, s->anchors.at, s->counts.at, s->sums.at, s->worker_counts.at,
                   s->batch_counts.at, s->weights.at, s->batch_sums.at, s->rows.at, s->matrix.at,
                   s->totals.at);
 }

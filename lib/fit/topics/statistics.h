@@ -15,6 +15,9 @@ typedef struct {
     CTRF_VECTOR(ctrf_hyperprior) hyperpriors;
     double words; /* in all training documents */
 
+    /* Words by K: the shares of the free topics that each word is drawn back to; or empty. */
+    ctrf_floats anchors;
+
     /* Running, and scaled to the whole corpus. */
     ctrf_floats counts; /* words by K */
     ctrf_doubles sums;

@@ -7,6 +7,15 @@
 /* In nats a word: less than this is not worth reading half as many topics again. */
 static const double LEAST_GAIN = 0.01;
 
+/* K topics recur in other samples of reviews once those have about this times K^2 topic words. */
+static const double WORDS_PER_SQUARED_TOPIC = 150;
+enum { FEWEST_FREE_TOPICS = 2 };
+
+size_t ctrf_supported_topics(const ctrf_training_set *set, size_t named) {
+    double supported = sqrt(ctrf_vocabulary_total(set->vocabulary) / WORDS_PER_SQUARED_TOPIC);
+    return CTRF_MAX((size_t)supported, named + FEWEST_FREE_TOPICS);
+}
+
 /* More topics are taken for as long as they make held-out documents clearly more probable. */
 static ctrf_status_t choose_count(const ctrf_training_set *set, ctrf_em_plan plan,
                                   ctrf_topics *chosen, ctrf_em_outcome *outcome,

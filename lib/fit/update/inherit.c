@@ -2,20 +2,11 @@
 
 #include <math.h>
 
-static ctrf_status_t copy_names(ctrf_strings *to, const ctrf_strings *from, ctrf_error_t *error) {
-    for (size_t i = 0; i < ctrf_strings_size(from); i++) {
-        size_t length;
-        const char *name = ctrf_strings_get(from, i, &length);
-        CTRF_TRY(ctrf_strings_add(to, name, length, NULL, error));
-    }
-    return CTRF_OK;
-}
-
 ctrf_status_t ctrf_inherit_features(const ctrf_model_t *base, ctrf_vocabulary *vocabulary,
                                     ctrf_error_t *error) {
     const ctrf_vocabulary *old = &base->vocabulary;
     vocabulary->largest_value = old->largest_value;
-    CTRF_TRY(copy_names(&vocabulary->feature_names, &old->feature_names, error));
+    CTRF_TRY(ctrf_strings_add_all(&vocabulary->feature_names, &old->feature_names, error));
     return CTRF_APPEND(vocabulary->features, old->features.at, old->features.size, error);
 }
 
@@ -28,7 +19,7 @@ ctrf_status_t ctrf_inherit_outputs(const ctrf_model_t *base, const ctrf_scan *sc
     readout->bounded = old->bounded;
     readout->blocks = old->blocks;
     readout->terms.emphasis = old->terms.emphasis;
-    CTRF_TRY(copy_names(&readout->names, &old->names, error));
+    CTRF_TRY(ctrf_strings_add_all(&readout->names, &old->names, error));
     CTRF_TRY(CTRF_APPEND(readout->outputs, old->outputs.at, old->outputs.size, error));
     CTRF_TRY(CTRF_APPEND(readout->bins, old->bins.at, old->bins.size, error));
     targets->outputs = old->outputs.size;

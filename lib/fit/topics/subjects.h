@@ -1,0 +1,38 @@
+/* Finding what a corpus is about, without any random choice: directions among the word vectors.
+ *
+ * A frequent word's point lies between its own vector and its company's. Its weight grows with its
+ * topicality, the likeness of those two, so that words that go with anything found no subject. */
+#ifndef CTRF_FIT_TOPICS_SUBJECTS_H
+#define CTRF_FIT_TOPICS_SUBJECTS_H
+
+#include "fit/topics/context_sums.h"
+
+/* Set the first two, and zero the rest. */
+typedef struct {
+    const ctrf_context_sums *company; /* of the frequent words, in their vectors */
+    const float *free_parts;          /* for each word, what named topics leave of it; or NULL */
+    ctrf_floats contexts;             /* each frequent word's company */
+    ctrf_floats rows, weights;
+    ctrf_floats centres; /* a unit row for each subject */
+} ctrf_subjects;
+
+void ctrf_subjects_free(ctrf_subjects *subjects);
+
+/* Sets the contexts and points from some parts of the sample. */
+ctrf_status_t ctrf_subjects_place_words(ctrf_subjects *subjects, unsigned parts,
+                                        ctrf_error_t *error);
+
+ctrf_points ctrf_subjects_points(const ctrf_subjects *subjects);
+
+/* Sets `count` centres. They are found from `view`: the points, or the same in fewer dimensions. */
+ctrf_status_t ctrf_subjects_find(ctrf_subjects *subjects, const ctrf_points *view, size_t count,
+                                 ctrf_pool *pool, ctrf_error_t *error);
+
+/* From the products of a word's company, and of its own vector, with each centre, to the chance
+ * that it is on each subject. `company` is replaced. */
+void ctrf_subject_memberships(float *company, const float *own, size_t count);
+
+/* More spikes than this would be noise, in vectors of any width. */
+enum { CTRF_MOST_SPIKES = 48 };
+
+#endif

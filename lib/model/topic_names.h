@@ -1,0 +1,13 @@
+/* Naming a topic by its words. */
+#ifndef CTRF_MODEL_TOPIC_NAMES_H
+#define CTRF_MODEL_TOPIC_NAMES_H
+
+#include "corpus/record.h"
+#include "model/topics.h"
+
+/* Adds to `names` one for each topic that they lack, such as "shower, bathroom". No two are the
+ * same. */
+ctrf_status_t ctrf_make_topic_names(const ctrf_topics *topics, const ctrf_vocabulary *vocabulary,
+                                    ctrf_strings *names, ctrf_error_t *error);
+
+#endif
