@@ -67,6 +67,13 @@ static void write_estimate(double *row, double value, ctrf_range interval, doubl
     row[CTRF_ESTIMATE_DIFFERS] = differs;
 }
 
+static void pass_over_own_name(const ctrf_summary_t *summary, int32_t kind, size_t part,
+                               size_t topic, double *row) {
+    if (row[CTRF_ESTIMATE_DIFFERS] != 0 && kind == CTRF_PART_GROUP &&
+        ctrf_is_own_name(summary, topic, part))
+        row[CTRF_ESTIMATE_DIFFERS] = 0;
+}
+
 static void write_nothing(double *row, double count) {
     write_estimate(row, NAN, (ctrf_range){NAN, NAN}, NAN, count, 0);
 }
@@ -105,6 +112,7 @@ ctrf_status_t ctrf_summary_estimates(const ctrf_summary_t *summary, int32_t kind
             ctrf_sample_join(ctrf_view_pooled(view, topic, measure)->pooled, sample, -1);
         write_estimate(row, value, interval, ctrf_sample_mean(sample), sample.events,
                        verdict(summary, sample, rest, topic, measure, level));
+        pass_over_own_name(summary, kind, first + i / topics, topic, row);
     }
     return CTRF_OK;
 }
@@ -137,6 +145,8 @@ ctrf_status_t ctrf_summary_compare(const ctrf_summary_t *summary, int32_t kind, 
         write_estimate(row, mean_a - mean_b, ctrf_difference_interval(mean_a, of_a, mean_b, of_b),
                        mean_a - mean_b, a.events + b.events,
                        verdict(summary, a, b, topic, measure, test_level(summary, 1)));
+        pass_over_own_name(summary, kind, one, topic, row);
+        pass_over_own_name(summary, kind, other, topic, row);
     }
     return CTRF_OK;
 }

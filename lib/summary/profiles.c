@@ -8,7 +8,7 @@
 
 /* A group is liked or disliked for a topic on the word of at least this many reviews, at a rate
  * this many standard errors above that of all groups. That is a hint, and weaker than differing. */
-static const double STANDOUT_REVIEWS = 2, STANDOUT_ERRORS = 1.5;
+static const double STANDOUT_REVIEWS = 2, STANDOUT_ERRORS = 2;
 
 /* A word of this many bytes is not inside another by chance: "virgin" in "virginatlantic". */
 enum { TELLING_BYTES = 6 };
@@ -100,9 +100,11 @@ static bool is_initials(const char *word, const char *name) {
     return *word == ' ';
 }
 
-/* Whether the topic is about the group's own name. One that the user named "pool" is also about the
- * pool of the Pool Hotel, so it counts only if the two names are the same. */
-static bool is_own_name(const ctrf_summary_topic *topic, const char *group) {
+/* A topic that the user named "pool" is also about the pool of the Pool Hotel, so it counts only if
+ * the two names are the same. */
+bool ctrf_is_own_name(const ctrf_summary_t *summary, size_t number, size_t part) {
+    const ctrf_summary_topic *topic = &summary->topics.at[number];
+    const char *group = ctrf_summary_part_name(summary, CTRF_PART_GROUP, part);
     char name[CTRF_FOLDED_SIZE], label[CTRF_FOLDED_SIZE], word[CTRF_FOLDED_SIZE];
     ctrf_fold_words(group, strlen(group), name);
     ctrf_fold_words(topic->label.at, topic->label.size - 1, label);
@@ -139,8 +141,7 @@ static double standout_score(const ctrf_summary_t *summary, size_t group, size_t
         against * pooled.events >=
             own.events * ctrf_view_pooled(view, topic, opposite)->pooled.events)
         return 0;
-    if (is_own_name(&summary->topics.at[topic],
-                    ctrf_summary_part_name(summary, CTRF_PART_GROUP, group)))
+    if (ctrf_is_own_name(summary, topic, group))
         return 0;
     double opinion = summary->analysis->profiles.at[(2 * group + 1) * summary->topics.size + topic];
     return side == CTRF_PRAISE ? opinion : -opinion;

@@ -113,6 +113,9 @@ static inline const ctrf_pooled *ctrf_view_pooled(const ctrf_view *view, size_t 
 
 ctrf_status_t ctrf_make_profiles(ctrf_analysis *analysis, ctrf_error_t *error);
 
+/* Whether a topic is about a group's own name, which tells nothing of the group. */
+bool ctrf_is_own_name(const ctrf_summary_t *summary, size_t topic, size_t group);
+
 /* The side of a signed ranking, or CTRF_SIDES. */
 static inline size_t ctrf_side_of_ranking(int32_t ranking) {
     return ranking == CTRF_RANK_DAMNING    ? CTRF_COMPLAINT

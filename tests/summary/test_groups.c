@@ -59,6 +59,11 @@ static bool disliked_for(const char *label, bool named_by_user, const char *grou
     add_drawn(summary, &random, &USUAL, 500, "other", NAN);
     add_drawn(summary, &random, &truth, 100, group, NAN);
     bool disliked = standout(summary, group, CTRF_RANK_DAMNING) == 2;
+    estimates found = estimates_of(summary, CTRF_PART_GROUP, 1, CTRF_MEASURE_COMPLAINTS), gaps;
+    OK(ctrf_summary_compare, summary, CTRF_PART_GROUP, 0, 1, CTRF_MEASURE_COMPLAINTS,
+       &gaps.at[0][0]);
+    assert_near(found.at[2][CTRF_ESTIMATE_DIFFERS], disliked, 0);
+    assert_near(gaps.at[2][CTRF_ESTIMATE_DIFFERS], -disliked, 0);
     ctrf_summary_free(summary);
     return disliked;
 }

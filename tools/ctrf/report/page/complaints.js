@@ -7,6 +7,13 @@ const topComplaints = () =>
 
 const costName = () => data.outputs[data.costOutput].name;
 
+// Costs are read against each other, so all have the digits of the least certain.
+function costOf(topic) {
+  const costs = data.ranked.map((one) => estimateOf(data.topics[one], "cost"));
+  const digits = smallest(costs.filter(({ low, high }) => high > low).map(digitsOf));
+  return { ...estimateOf(data.topics[topic], "cost"), digits: Number.isFinite(digits) ? digits : 0 };
+}
+
 const phraseChips = (topic, voice, phrases, group) =>
   html("div", { class: `chips ${SIDES[voice]}` }, phrases.map(({ phrase, count }) =>
     html("button", { class: "chip", dir: "auto", title: `${count} mentions with these words`,
@@ -15,7 +22,7 @@ const phraseChips = (topic, voice, phrases, group) =>
 
 function complaintCard(number, rank) {
   const topic = data.topics[number], rate = estimateOf(topic, "complaints");
-  const cost = estimateOf(topic, "cost");
+  const cost = costOf(number);
   return html("div", { class: "card", "data-topic": number },
     html("h3", {}, html("span", { class: "rank" }, String(rank + 1)), topicTag(number),
       trendBadge(number, "complaints")),

@@ -35,8 +35,8 @@ const scaled = (estimate, scale) => ({ ...estimate, value: scale * estimate.valu
   high: Math.max(scale * estimate.low, scale * estimate.high) });
 
 // The last digit shown is the first of the interval's width.
-const digitsOf = ({ low, high }) =>
-  (high > low ? clamp(-Math.floor(Math.log10(high - low)), 0, 8) : 0);
+const digitsOf = ({ low, high, digits }) =>
+  digits ?? (high > low ? clamp(-Math.floor(Math.log10(high - low)), 0, 8) : 0);
 const valueText = (estimate) => fixed(estimate.value, digitsOf(estimate));
 const changeText = (estimate) => signed(estimate.value, digitsOf(estimate));
 const intervalText = (estimate) =>

@@ -13,8 +13,8 @@ function rankingColumns() {
     const rate = estimate(topic, measure);
     return bar(`${SIDES[measure]} ${turn}`, rate, most, rateText(rate), rateTitle(rate));
   } });
-  const cost = (topic) => html("span", { title: `Likely ${intervalText(estimate(topic, "cost"))}` },
-    valueText(estimate(topic, "cost")));
+  const cost = (topic) => html("span", { title: `Likely ${intervalText(costOf(topic))}` },
+    valueText(costOf(topic)));
   return [
     { title: "Topic", cell: (topic) => html("button", {}, topicTag(topic)) },
     { title: "Complain", class: "lane number", ...lane("complaints", "leftward") },

@@ -46,6 +46,8 @@ function trendChart(topic, measure) {
 
 function trendFigure(topic, measure) {
   const slope = scaled(trendOf(topic, measure), 100);
+  // A slope adds up over the periods, so it is worth one more digit.
+  slope.digits = digitsOf(slope) + 1;
   return html("figure", { "data-topic": topic },
     html("h3", {}, topicTag(topic), trendBadge(topic, measure)),
     html("p", { class: "note" }, slope.differs
