@@ -31,7 +31,23 @@ static void cut(char *copy, size_t size) {
     memcpy(copy + end, ELLIPSIS, sizeof ELLIPSIS);
 }
 
+/* Whether its only white space is single spaces between words. The loop has no branch, so that it
+ * is vectorised. */
+static bool is_one_line(const unsigned char *text, size_t length) {
+    unsigned char untidy = text[0] <= ' ' || text[length - 1] <= ' ';
+    for (size_t i = 1; i < length; i++)
+        untidy |= (text[i] < ' ') | ((text[i] == ' ') & (text[i - 1] == ' '));
+    return !untidy;
+}
+
 void ctrf_passage_copy(const ctrf_passage *passage, char *copy, size_t size) {
+    size_t bytes = passage->end - passage->start;
+    if (!passage->tokens && bytes > 0 && bytes < size &&
+        is_one_line((const unsigned char *)passage->text + passage->start, bytes)) {
+        memcpy(copy, passage->text + passage->start, bytes);
+        copy[bytes] = '\0';
+        return;
+    }
     size_t length = 0, token = token_at(passage, passage->start);
     bool gap = false;
     for (uint32_t i = passage->start; i < passage->end; i++) {

@@ -1,5 +1,8 @@
 #include "summary/phrases.h"
 
+/* Room grows by more than the table does, since each aligned block is slow to get and to free. */
+enum { GROWTH = 4 };
+
 void ctrf_phrases_free(ctrf_phrases *phrases) {
     CTRF_FREE_ALL(phrases->buckets, phrases->spellings);
 }
@@ -15,7 +18,7 @@ ctrf_status_t ctrf_phrases_expect(ctrf_phrases *phrases, size_t count, size_t mo
     size_t capacity = CTRF_MAX(phrases->capacity, 1);
     while (capacity < most &&
            (size_t)phrases->used + phrases->expected > CTRF_BUCKET_LOAD * capacity)
-        capacity *= 2;
+        capacity = CTRF_MIN(GROWTH * capacity, most);
     size_t bytes = bytes_for(capacity, spelled) - bytes_for(phrases->capacity, spelled);
     if (bytes == 0 || bytes > *budget)
         return CTRF_OK;
@@ -61,13 +64,13 @@ void ctrf_phrases_widen(ctrf_phrases *phrases, size_t size) {
 
 /* The slot of the key in its bucket, or else that of the least count. */
 static size_t find_slot(const ctrf_bucket *bucket, uint32_t key) {
-    size_t least = 0;
+    /* One minimum decides, since a branch on each slot would be mispredicted. */
+    uint64_t least = UINT64_MAX;
     for (size_t i = 0; i < CTRF_BUCKET_SLOTS; i++) {
-        if (bucket->keys[i] == key)
-            return i;
-        least = bucket->counts[i] < bucket->counts[least] ? i : least;
+        uint64_t rank = (bucket->counts[i] + (uint64_t)1) * (bucket->keys[i] != key);
+        least = CTRF_MIN(least, rank * CTRF_BUCKET_SLOTS + i);
     }
-    return least;
+    return least % CTRF_BUCKET_SLOTS;
 }
 
 ctrf_spelling *ctrf_phrases_count(ctrf_phrases *phrases, uint32_t key, uint32_t count) {

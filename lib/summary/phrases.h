@@ -40,6 +40,12 @@ void ctrf_phrases_free(ctrf_phrases *phrases);
 ctrf_status_t ctrf_phrases_expect(ctrf_phrases *phrases, size_t count, size_t most, bool spelled,
                                   size_t *budget, ctrf_error_t *error);
 
+__attribute__((always_inline)) static inline void ctrf_phrases_prefetch(const ctrf_phrases *phrases,
+                                                                        uint32_t key) {
+    if (phrases->size)
+        __builtin_prefetch(&phrases->buckets[key & (phrases->size - 1U)]);
+}
+
 /* Returns the phrase's spelling, which is empty if it is new; or NULL if none is kept. */
 ctrf_spelling *ctrf_phrases_count(ctrf_phrases *phrases, uint32_t key, uint32_t count);
 

@@ -1,10 +1,12 @@
 #include "summary/quotes.h"
 
-#include "base/random.h"
 #include "summary/folding.h"
 
 /* Quotes that share this much of all their words are alike. Unrelated ones share up to 0.3. */
 static const float ALIKE = 0.5F;
+
+/* The multiplier of Fibonacci hashing, which mixes a number into its top bits. */
+static const uint64_t FIBONACCI = 0x9E3779B97F4A7C15U;
 
 /* Scripts that UTF-8 gives three bytes include those without spaces. */
 enum { THREE_BYTE_LEAD = 0xE0 };
@@ -20,21 +22,35 @@ ctrf_status_t ctrf_quotes_reserve(ctrf_quotes *quotes, size_t capacity, size_t *
     return CTRF_OK;
 }
 
-void ctrf_quote_make(ctrf_quote *quote, const ctrf_passage *passage, float merit) {
-    *quote = (ctrf_quote){.merit = merit};
-    ctrf_passage_copy(passage, quote->text, sizeof quote->text);
-    char folded[CTRF_FOLDED_SIZE];
-    size_t length = ctrf_fold_words(quote->text, strlen(quote->text), folded);
-    uint64_t word = 0;
-    for (size_t i = 1; i < length; i++) {
-        unsigned char byte = (unsigned char)folded[i];
-        if (word && (byte == ' ' || byte >= THREE_BYTE_LEAD)) {
-            uint64_t hash = ctrf_mix(word);
-            quote->words[hash >> 63] |= (uint64_t)1 << hash % 64;
-            word = 0;
-        }
-        word = byte == ' ' ? 0 : 257 * word + byte;
+/* `text` ends with a byte that is in no word. No branch depends on where a word ends. */
+static void note_words(uint64_t *words, const unsigned char *text, size_t length) {
+    uint64_t word = 0, low = 0, high = 0;
+    for (size_t i = 0; i < length; i++) {
+        unsigned byte = text[i] | (text[i] < 0x80 ? 0x20 : 0);
+        bool inside = (byte - 'a' < 26) | ((unsigned)text[i] - '0' < 10) | (byte >= 0x80);
+        bool ends = !inside | (byte >= THREE_BYTE_LEAD);
+        uint64_t bit = (uint64_t)(ends & (word != 0)) << (word >> 58), half = -(word >> 57 & 1);
+        low |= bit & ~half;
+        high |= bit & half;
+        word = ((word & -(uint64_t)!ends) + (byte & -(uint64_t)inside)) * FIBONACCI;
     }
+    words[0] = low;
+    words[1] = high;
+}
+
+void ctrf_quote_make(ctrf_quote *quote, const ctrf_passage *passage, float merit) {
+    quote->merit = merit;
+    ctrf_passage_copy(passage, quote->text, sizeof quote->text);
+    size_t length = strlen(quote->text);
+    unsigned char bits = 0;
+    for (size_t i = 0; i < length; i++)
+        bits |= (unsigned char)quote->text[i];
+    char folded[CTRF_FOLDED_SIZE];
+    if (bits & 0x80)
+        note_words(quote->words, (unsigned char *)folded,
+                   ctrf_fold_words(quote->text, length, folded));
+    else
+        note_words(quote->words, (unsigned char *)quote->text, length + 1);
 }
 
 static bool alike(const ctrf_quote *one, const ctrf_quote *other) {

@@ -45,10 +45,45 @@ static ctrf_status_t make_room_for_mention(ctrf_table *table, size_t part,
                                    mention->phrase != 0, error);
 }
 
+/* With many groups, nearly every cell, list and bucket that a mention needs is out of the cache,
+ * and each leads to the next. So they are fetched in turn, this many reviews ahead. */
+enum { AHEAD_FOR_BUCKETS = 1, AHEAD_FOR_LISTS, AHEAD_FOR_CELLS };
+
+/* GCC drops a call to a function that only prefetches, unless it is inlined first. */
+__attribute__((always_inline)) static inline void
+fetch_ahead(const ctrf_summary_t *summary, const batch *given, size_t current, size_t ahead) {
+    if (current + ahead >= given->count)
+        return;
+    const ctrf_review *review = &given->reviews[current + ahead];
+    const ctrf_summary_mention *mentions = given->mentions + review->first_mention;
+    for (size_t kind = 0; kind < CTRF_KINDS; kind++) {
+        const ctrf_table *table = &summary->tables[kind];
+        if (review->parts[kind] == CTRF_NONE ||
+            (kind == CTRF_PART_ALL && ahead != AHEAD_FOR_BUCKETS))
+            continue;
+        for (size_t i = 0; i < review->mentions; i++) {
+            const ctrf_topic_sums *cell =
+                ctrf_table_cell(table, review->parts[kind], mentions[i].topic);
+            size_t side = mentions[i].polarity > 0 ? CTRF_PRAISE : CTRF_COMPLAINT;
+            if (ahead == AHEAD_FOR_CELLS)
+                __builtin_prefetch(cell);
+            else if (ahead == AHEAD_FOR_LISTS)
+                __builtin_prefetch(ctrf_table_excerpts(table, cell, side));
+            else if (mentions[i].phrase)
+                ctrf_phrases_prefetch(&ctrf_table_excerpts(table, cell, side)->phrases,
+                                      mentions[i].phrase);
+        }
+    }
+}
+
 static ctrf_status_t make_room(ctrf_summary_t *summary, const void *source, ctrf_error_t *error) {
     const batch *given = source;
-    for (ctrf_review *review = given->reviews; review < given->reviews + given->count; review++) {
-        CTRF_TRY(make_parts(summary->tables, review, error));
+    for (size_t i = 0; i < given->count; i++)
+        CTRF_TRY(make_parts(summary->tables, &given->reviews[i], error));
+    for (size_t number = 0; number < given->count; number++) {
+        fetch_ahead(summary, given, number, AHEAD_FOR_CELLS);
+        fetch_ahead(summary, given, number, AHEAD_FOR_LISTS);
+        const ctrf_review *review = &given->reviews[number];
         const ctrf_summary_mention *mentions = given->mentions + review->first_mention;
         for (size_t kind = 0; kind < CTRF_KINDS; kind++)
             for (size_t i = 0; review->parts[kind] != CTRF_NONE && i < review->mentions; i++)
@@ -171,8 +206,12 @@ static void add_review(ctrf_summary_t *summary, const ctrf_review *review, const
 
 static void add_reviews(ctrf_summary_t *summary, const void *source) {
     const batch *given = source;
-    for (size_t i = 0; i < given->count; i++)
+    for (size_t i = 0; i < given->count; i++) {
+        fetch_ahead(summary, given, i, AHEAD_FOR_CELLS);
+        fetch_ahead(summary, given, i, AHEAD_FOR_LISTS);
+        fetch_ahead(summary, given, i, AHEAD_FOR_BUCKETS);
         add_review(summary, &given->reviews[i], given);
+    }
 }
 
 ctrf_status_t ctrf_summary_add_reviews(ctrf_summary_t *summary, ctrf_review *reviews, size_t count,
