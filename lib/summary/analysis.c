@@ -221,10 +221,11 @@ ctrf_status_t ctrf_summary_find_part(const ctrf_summary_t *summary, int32_t kind
     CTRF_REQUIRE(part, error);
     CTRF_TRY(ctrf_summary_check_parts(summary, kind, 0, 0, error));
     const ctrf_view *view = ctrf_summary_view(summary, kind);
-    uint32_t found =
-        kind == CTRF_PART_PERIOD
-            ? ctrf_strings_find(&summary->analysis->period_names, name, strlen(name))
-            : place_of(view, ctrf_strings_find(&view->table->keys, name, strlen(name)));
+    const char *spelled;
+    size_t length = ctrf_category_spell(name, strlen(name), &spelled);
+    uint32_t found = kind == CTRF_PART_PERIOD
+                         ? ctrf_strings_find(&summary->analysis->period_names, spelled, length)
+                         : place_of(view, ctrf_strings_find(&view->table->keys, spelled, length));
     if (found == CTRF_NONE)
         return CTRF_FAIL(error, CTRF_ERROR_INPUT, "no review is in the %s '%.100s'",
                          KIND_NAMES[kind], name);

@@ -25,9 +25,12 @@ static ctrf_status_t make_parts(ctrf_table *tables, ctrf_review *review, ctrf_er
     uint32_t *parts = review->parts;
     parts[CTRF_PART_ALL] = 0;
     parts[CTRF_PART_GROUP] = parts[CTRF_PART_PERIOD] = CTRF_NONE;
-    if (review->group && review->group[0])
-        CTRF_TRY(ctrf_table_make_part(&tables[CTRF_PART_GROUP], review->group,
-                                      strlen(review->group), &parts[CTRF_PART_GROUP], error));
+    const char *name = NULL;
+    size_t length =
+        review->group ? ctrf_category_spell(review->group, strlen(review->group), &name) : 0;
+    if (length > 0)
+        CTRF_TRY(ctrf_table_make_part(&tables[CTRF_PART_GROUP], name, length,
+                                      &parts[CTRF_PART_GROUP], error));
     return isnan(review->time)
                ? CTRF_OK
                : ctrf_table_make_period(&tables[CTRF_PART_PERIOD], day_of(review->time),

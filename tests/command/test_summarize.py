@@ -1,17 +1,19 @@
 """`ctrf summarize` and `ctrf edit`."""
 
 import csv
+import gzip
 import json
 import random
 from pathlib import Path
 from statistics import fmean
 
 import pytest
-from command_support import ctrf, make_reviews, objects, refusal, write_csv, write_jsonl
+from command_support import ROOT, ctrf, make_reviews, objects, refusal, write_csv, write_jsonl
 from pytest import approx
 
 SEEDS = "service: staff, desk, porter; room: bed, pillow, shower; food: breakfast, coffee, dinner"
 MEASURES = "mentions", "complaints", "praise", "sentiment", "cost"
+LOUNGE = ROOT.parent / "shared/data/lounge"
 
 
 @pytest.fixture(scope="module")
@@ -192,3 +194,16 @@ def test_edits_reach_every_list_and_change_no_prediction(named, dated):
 def test_a_refused_edit_saves_nothing(named, options, words):
     assert words in refusal("edit", named, "-o", "e.ctrf", *options.split())
     assert not Path("e.ctrf").exists()
+
+
+@pytest.mark.skipif(not LOUNGE.is_dir(), reason="needs the lounge reviews")
+@pytest.mark.parametrize("seed", range(1, 6))
+def test_lounge_complaints_rank_like_the_reviewers_own_low_ratings(seed):
+    spearmanr = pytest.importorskip("scipy.stats").spearmanr
+    path = LOUNGE / "train.jsonl.gz"
+    ctrf("fit", path, "-o", "m.ctrf", "--seed-words", LOUNGE / "seeds.txt", "--seed", seed)
+    topics = summary("m.ctrf", path)["topics"]
+    assert max(topics, key=lambda topic: topic["complaints"])["name"] == "food"
+    rows = list(map(json.loads, gzip.decompress(path.read_bytes()).splitlines()))
+    low = [fmean(row[t["name"]] <= 2 for row in rows if row.get(t["name"])) for t in topics[:7]]
+    assert spearmanr(low, [topic["complaints"] for topic in topics[:7]]).statistic >= 0.6

@@ -79,9 +79,26 @@ static void no_group_is_disliked_for_its_own_name(void **state) {
     assert_true(disliked_for("pool", true, "Pool Hotel"));
 }
 
+static void a_group_is_one_in_any_spelling(void **state) {
+    (void)state;
+    const char *names[] = {"True", "true ", "TRUE", "2.0", "2", "2.5", " "};
+    ctrf_summary_t *summary = empty_summary(NULL);
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        add_said(summary, "Fine.", 1, 0, names[i]);
+    assert_int_equal(ctrf_summary_reviews(summary, CTRF_PART_GROUP,
+                                          part_named(summary, CTRF_PART_GROUP, "true")),
+                     3);
+    assert_int_equal(ctrf_summary_part_count(summary, CTRF_PART_GROUP), 3);
+    size_t part;
+    OK(ctrf_summary_find_part, summary, CTRF_PART_GROUP, "2.00", &part);
+    assert_int_equal(ctrf_summary_reviews(summary, CTRF_PART_GROUP, part), 2);
+    ctrf_summary_free(summary);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(groups_are_told_apart),
+        cmocka_unit_test(a_group_is_one_in_any_spelling),
         cmocka_unit_test(no_group_is_disliked_for_its_own_name),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,5 +1,7 @@
 #include "report/reviews.h"
 
+#include "base/slice.h"
+
 #include <math.h>
 
 /* A word's contribution is kept as a level either side of zero, relative to the review's strongest
@@ -24,10 +26,22 @@ size_t reviews_explained_outputs(const reviews_t *reviews) {
                : ctrf_model_output_count(reviews->model);
 }
 
+/* As the library spells groups and classes. NULL gives an empty one. */
+static slice_t spelled(const char *name) {
+    slice_t spelling;
+    spelling.length = ctrf_category_spell(name, name ? strlen(name) : 0, &spelling.bytes);
+    return spelling;
+}
+
+static bool same_class(const char *one, const char *other) {
+    slice_t a = spelled(one), b = spelled(other);
+    return a.length == b.length && memcmp(a.bytes, b.bytes, a.length) == 0;
+}
+
 static double class_number(const ctrf_model_t *model, const char *label) {
     size_t output = 0;
     while (label && output < ctrf_model_output_count(model) &&
-           strcmp(label, ctrf_model_output_name(model, output)) != 0)
+           !same_class(label, ctrf_model_output_name(model, output)))
         output++;
     return label ? (double)output : NAN;
 }
@@ -86,7 +100,9 @@ const float *reviews_outcome(const reviews_t *reviews, size_t row, size_t explai
 static void put_labels(buffer_t *block, const report_document_t *document) {
     const char *labels[] = {document->id, document->group, document->label, document->time};
     for (size_t i = 0; i < COUNT_OF(labels); i++) {
-        buffer_text(block, labels[i] ? labels[i] : "");
+        slice_t label = labels[i] == document->group ? spelled(labels[i])
+                                                     : slice_of(labels[i] ? labels[i] : "");
+        buffer_add(block, label.bytes, label.length);
         buffer_char(block, '\0');
     }
 }
