@@ -1,6 +1,7 @@
 #include "infer/phrase.h"
 
 #include "base/random.h"
+#include "text/sentences.h"
 
 #include <math.h>
 
@@ -9,8 +10,9 @@ static const float EXAMPLE_TOKENS = 12;
 
 /* A word with a fainter valence is an opinion only in its context, and makes no phrase. */
 static const float LEAST_VALENCE = 1;
-/* A whole sentence reads better than a clause of one, but not so much as to outweigh its topic. */
-static const float CLAUSE_QUALITY = 0.85F;
+/* A quote's quality is multiplied by these for each end that is at a pause or a contrast, for each
+ * that is inside a clause, and if another topic is mentioned in the same words. */
+static const float AT_PAUSE = 0.8F, INSIDE_CLAUSE = 0.4F, SHARED = 0.6F;
 
 enum {
     TARGET_REACH = 4, /* tokens from an opinion to what it is about: "food was not very good" */
@@ -116,17 +118,36 @@ static float one_sidedness(const ctrf_phrase_source *source, ctrf_span span, int
     return polarity && size > 0 ? (1 + (float)polarity * sum / size) / 2 : 1;
 }
 
+static bool is_pause(const ctrf_phrase_source *source, size_t token) {
+    const ctrf_token *mark = &source->tokens->list.at[token];
+    return !is_word(source, token) &&
+           ctrf_is_pause(source->tokens->words.at + mark->word, mark->length);
+}
+
+static bool is_contrast(const ctrf_phrase_source *source, size_t token) {
+    return is_listed(source, &source->model->pipeline.contrast_words, token);
+}
+
+/* How well a quote can start or end just before this token. */
+static float break_quality(const ctrf_phrase_source *source, size_t token) {
+    if (token == source->record->count.tokens ||
+        source->record->tokens[token] & CTRF_OPENS_SENTENCE)
+        return 1;
+    return is_pause(source, token - 1) || is_pause(source, token) || is_contrast(source, token)
+               ? AT_PAUSE
+               : INSIDE_CLAUSE;
+}
+
 /* Fills in what concerns the mention as a quote. */
 static ctrf_phrase judge_quote(const ctrf_phrase_source *source, ctrf_span span, int32_t polarity) {
-    const uint32_t *tokens = source->record->tokens;
-    bool whole = tokens[span.first] & CTRF_OPENS_SENTENCE;
+    float opening = break_quality(source, span.first),
+          sided = one_sidedness(source, span, polarity);
     uint32_t first = span.first;
-    if (!whole && first + 1 < span.end)
-        first += is_listed(source, &source->model->pipeline.contrast_words, first);
-    float sided = one_sidedness(source, span, polarity);
+    if (opening == AT_PAUSE && first + 1 < span.end)
+        first += is_contrast(source, first);
     return (ctrf_phrase){.quote_start = source->tokens->list.at[first].start,
                          .quality = ctrf_example_quality(span.confidence, span.end - first) *
-                                    sided * sided * (whole ? 1 : CLAUSE_QUALITY)};
+                                    sided * sided * opening * break_quality(source, span.end)};
 }
 
 static ctrf_phrase find_phrase(const ctrf_phrase_source *source, ctrf_span span, int32_t polarity) {
@@ -157,7 +178,12 @@ ctrf_status_t ctrf_find_phrases(ctrf_phrase_list *phrases, size_t first,
                                 const ctrf_phrase_source *source, const ctrf_span_finder *finder,
                                 const int32_t *polarities, ctrf_error_t *error) {
     CTRF_TRY(CTRF_RESIZE(*phrases, first + finder->spans.size, error));
-    for (size_t i = 0; i < finder->spans.size; i++)
-        phrases->at[first + i] = find_phrase(source, finder->spans.at[i], polarities[i]);
+    const ctrf_span *spans = finder->spans.at;
+    for (size_t i = 0, count = finder->spans.size; i < count; i++) {
+        phrases->at[first + i] = find_phrase(source, spans[i], polarities[i]);
+        if ((i > 0 && spans[i - 1].end > spans[i].first) ||
+            (i + 1 < count && spans[i + 1].first < spans[i].end))
+            phrases->at[first + i].quality *= SHARED;
+    }
     return CTRF_OK;
 }
