@@ -41,10 +41,10 @@ static void open_array(ctrf_archive *archive, void *slot, size_t *size, size_t *
     (OPEN_ARRAY(archive, vector, CTRF_ITEM_SIZE(vector)),                                          \
      read_bytes(archive, (vector).at, (vector).size * CTRF_ITEM_SIZE(vector)))
 
-static void read_strings(ctrf_archive *archive, ctrf_strings *strings, size_t width) {
+static void read_strings(ctrf_archive *archive, ctrf_strings *strings) {
     uint64_t count = 0;
     READ(archive, count);
-    ctrf_archive_take_strings(archive, strings, count, width);
+    ctrf_archive_take_strings(archive, strings, count, 0);
 }
 
 static const char *read_text(ctrf_archive *archive) {
@@ -66,9 +66,9 @@ static void read_options(ctrf_archive *archive, ctrf_options_t *options) {
 }
 
 static void read_vocabulary(ctrf_archive *archive, ctrf_vocabulary *vocabulary) {
-    read_strings(archive, &vocabulary->words, 0);
+    read_strings(archive, &vocabulary->words);
     READ_NUMBERS(archive, vocabulary->frequencies);
-    read_strings(archive, &vocabulary->feature_names, 0);
+    read_strings(archive, &vocabulary->feature_names);
     OPEN_ARRAY(archive, vocabulary->features, 12);
     for (size_t m = 0; m < vocabulary->features.size; m++) {
         READ(archive, vocabulary->features.at[m].kind);
@@ -91,7 +91,7 @@ static void read_outputs(ctrf_archive *archive, ctrf_readout *readout) {
     _Static_assert(CTRF_LINK_POINTS == 5 && CTRF_QUANTILES == 201 && CTRF_INTERVAL_BINS == 8,
                    "format 1 has these sizes, so others need a conversion");
     READ(archive, readout->task);
-    read_strings(archive, &readout->names, 0);
+    read_strings(archive, &readout->names);
     OPEN_ARRAY(archive, readout->outputs, 96);
     for (size_t i = 0; i < readout->outputs.size; i++) {
         ctrf_output *output = &readout->outputs.at[i];
@@ -143,7 +143,7 @@ static void read_weights(ctrf_archive *archive, ctrf_model_t *model) {
 
     ctrf_floats *term_rows = polarity ? &readout->polarity.of_terms : &readout->word_rows;
     READ_NUMBERS(archive, readout->counts.weights);
-    read_strings(archive, &readout->terms.pairs, CTRF_PAIR_BYTES);
+    ctrf_pair_table_take(archive, &readout->terms.pairs);
     READ_NUMBERS(archive, *term_rows);
     READ_NUMBERS(archive, readout->terms.documents);
     if (polarity && archive->status == CTRF_OK)

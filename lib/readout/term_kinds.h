@@ -18,10 +18,7 @@ ctrf_status_t ctrf_classify_terms(const ctrf_terms *terms, const ctrf_vocabulary
 
 /* The key of a term that is a pair. */
 static inline uint64_t ctrf_pair_key(const ctrf_terms *terms, size_t term) {
-    uint64_t key = 0;
-    memcpy(&key, ctrf_strings_get(&terms->pairs, term - ctrf_first_pair_term(terms), NULL),
-           CTRF_PAIR_BYTES);
-    return key;
+    return terms->pairs.keys.at[term - ctrf_first_pair_term(terms)];
 }
 
 #endif

@@ -5,8 +5,8 @@
 #ifndef CTRF_READOUT_TERMS_H
 #define CTRF_READOUT_TERMS_H
 
-#include "base/archive.h"
 #include "corpus/record.h"
+#include "readout/pair_table.h"
 
 /* How a token's place weighs on its terms. A token's emphasis is the product of
  *   1 + opening * opening_decay ^ (tokens before it), within opening_reach of the text's start;
@@ -26,14 +26,12 @@ bool ctrf_emphasis_is_sound(const ctrf_emphasis *emphasis);
 
 typedef struct {
     ctrf_emphasis emphasis;
-    ctrf_ids traits;    /* for each word, then for an unknown one: its stem's number, and flags */
-    bool denies_back;   /* some words deny those before them */
-    ctrf_strings pairs; /* keys of CTRF_PAIR_BYTES */
+    ctrf_ids traits;  /* for each word, then for an unknown one: its stem's number, and flags */
+    bool denies_back; /* some words deny those before them */
+    ctrf_pair_table pairs;
     ctrf_floats documents; /* how many training documents had each term, if the score reads terms */
     ctrf_floats valences;  /* how much each praises or blames; see model/valence.h */
 } ctrf_terms;
-
-enum { CTRF_PAIR_BYTES = 7 };
 
 void ctrf_terms_free(ctrf_terms *terms);
 
@@ -52,7 +50,7 @@ static inline size_t ctrf_first_pair_term(const ctrf_terms *terms) {
 }
 
 static inline size_t ctrf_term_count(const ctrf_terms *terms) {
-    return ctrf_first_pair_term(terms) + ctrf_strings_size(&terms->pairs);
+    return ctrf_first_pair_term(terms) + terms->pairs.keys.size;
 }
 
 /* A pair's key with each word's number replaced by its entry in `numbers`; 0 if one is CTRF_NONE.
@@ -90,13 +88,14 @@ typedef struct {
 
     CTRF_VECTOR(ctrf_found_term) found; /* the words, then the pairs; the first is term 0 */
     size_t found_words;
-    ctrf_ids places; /* for each term, where it was last put in `found` */
-    uint32_t origin;
+    ctrf_ids turns;  /* the tokens that open a sentence, deny or contrast */
+    ctrf_ids firsts; /* for each term of the document, its first token; stale for other terms */
+    ctrf_ids places; /* for each token that is the first of its term, the term's place in `found` */
 } ctrf_reading;
 
 void ctrf_reading_free(ctrf_reading *reading);
 
-/* Fills `words` and `keys` alone. */
+/* Fills `words`, `keys` and `turns` alone. */
 ctrf_status_t ctrf_read_keys(ctrf_reading *reading, const ctrf_terms *terms,
                              const ctrf_record *record, ctrf_error_t *error);
 

@@ -10,17 +10,25 @@
 #include <math.h>
 
 static void set_rates(const ctrf_readout *readout, ctrf_explainer *explainer) {
+    enum { AHEAD = 64 }; /* rows lie far apart, so this many are fetched at once */
     const ctrf_found_term *found = explainer->reading.found.at;
     size_t count = explainer->reading.found.size, outputs = readout->outputs.size;
     float *restrict rates = explainer->words.rates.at, squares = 0;
+    for (size_t i = 1; i < CTRF_MIN(count, (size_t)AHEAD + 1); i++)
+        __builtin_prefetch(ctrf_term_row(readout, found[i].term));
     for (size_t i = 1; i < count; i++) {
+        if (i + AHEAD < count)
+            __builtin_prefetch(ctrf_term_row(readout, found[i + AHEAD].term));
         const float *row = ctrf_term_row(readout, found[i].term);
         float saturation = ctrf_saturation(&found[i]);
         float scaled = saturation * found[i].emphasis * row[CTRF_TERM_SCALE];
         squares += scaled * scaled;
         rates[i] = saturation * row[CTRF_TERM_WEIGHTS];
+    }
+    for (size_t i = 1; outputs > 1 && i < count; i++) {
+        const float *weights = ctrf_term_row(readout, found[i].term) + CTRF_TERM_WEIGHTS;
         for (size_t output = 1; output < outputs; output++)
-            rates[output * count + i] = saturation * row[CTRF_TERM_WEIGHTS + output];
+            rates[output * count + i] = ctrf_saturation(&found[i]) * weights[output];
     }
     float norm = ctrf_term_norm(squares);
     for (size_t i = 0; i < count * outputs; i++)

@@ -87,6 +87,12 @@ static ctrf_status_t cut_back(counter *c, size_t allowed, size_t most, ctrf_erro
     return ctrf_pool_run(c->set->pool, SHARDS, prune_task, c, error);
 }
 
+static uint64_t key_of(const ctrf_tally *tally, size_t id) {
+    uint64_t key = 0;
+    memcpy(&key, ctrf_strings_get(&tally->keys, id, NULL), CTRF_PAIR_BYTES);
+    return key;
+}
+
 static ctrf_status_t forget_known_task(void *context, size_t shard, size_t worker,
                                        ctrf_error_t *error) {
     (void)worker;
@@ -95,7 +101,7 @@ static ctrf_status_t forget_known_task(void *context, size_t shard, size_t worke
     ctrf_tally *tally = &c->shards[shard];
     for (size_t id = 0; id < tally->counters.size; id++)
         if (tally->counters.at[id] >= LEAST_COUNT &&
-            ctrf_strings_translate(&tally->keys, id, &c->readout->terms.pairs) != CTRF_NONE)
+            ctrf_pair_table_find(&c->readout->terms.pairs, key_of(tally, id)) != CTRF_NONE)
             tally->counters.at[id] = 0;
     return CTRF_OK;
 }
@@ -107,10 +113,10 @@ static size_t band_of(uint64_t count) {
 /* Numbers the pairs roughly by count, so that the weights in most use share cache lines. */
 static ctrf_status_t keep_frequent(counter *c, ctrf_error_t *error) {
     size_t room = ctrf_room_for_pairs(c->set, c->readout);
-    ctrf_strings *pairs = &c->readout->terms.pairs;
-    if (ctrf_strings_size(pairs))
+    ctrf_pair_table *pairs = &c->readout->terms.pairs;
+    if (pairs->keys.size)
         CTRF_TRY(ctrf_pool_run(c->set->pool, SHARDS, forget_known_task, c, error));
-    size_t kept = ctrf_strings_size(pairs);
+    size_t kept = pairs->keys.size;
     uint64_t least = ctrf_tally_threshold(c->shards, SHARDS, room - kept);
     least = CTRF_MAX(least, LEAST_COUNT);
     keys *bands = c->found;
@@ -118,21 +124,15 @@ static ctrf_status_t keep_frequent(counter *c, ctrf_error_t *error) {
         for (size_t id = 0; id < tally->counters.size; id++) {
             if (tally->counters.at[id] < least)
                 continue;
-            uint64_t key = 0;
-            memcpy(&key, ctrf_strings_get(&tally->keys, id, NULL), CTRF_PAIR_BYTES);
             keys *band = &bands[band_of(tally->counters.at[id])];
-            CTRF_TRY(CTRF_PUSH(*band, key, error));
+            CTRF_TRY(CTRF_PUSH(*band, key_of(tally, id), error));
             kept++;
         }
     }
-    CTRF_TRY(ctrf_strings_reserve(pairs, kept, kept * CTRF_PAIR_BYTES, error));
+    CTRF_TRY(ctrf_pair_table_reserve(pairs, kept, error));
     for (const keys *band = bands; band < bands + BANDS; band++)
-        for (size_t i = 0; i < band->size; i++) {
-            if (i + 16 < band->size)
-                ctrf_strings_prefetch(pairs, (const char *)&band->at[i + 16], CTRF_PAIR_BYTES);
-            CTRF_TRY(
-                ctrf_strings_add(pairs, (const char *)&band->at[i], CTRF_PAIR_BYTES, NULL, error));
-        }
+        for (size_t i = 0; i < band->size; i++)
+            CTRF_TRY(ctrf_pair_table_add(pairs, band->at[i], error));
     return CTRF_OK;
 }
 

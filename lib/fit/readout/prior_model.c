@@ -32,15 +32,14 @@ static ctrf_status_t add_pairs(const ctrf_readout *prior, ctrf_best *best, ctrf_
         uint64_t key =
             ctrf_renumber_pair(ctrf_pair_key(&prior->terms, best->list.at[i].item), numbers);
         if (key)
-            CTRF_TRY(ctrf_strings_add(&readout->terms.pairs, (const char *)&key, CTRF_PAIR_BYTES,
-                                      NULL, error));
+            CTRF_TRY(ctrf_pair_table_add(&readout->terms.pairs, key, error));
     }
     return CTRF_OK;
 }
 
 ctrf_status_t ctrf_add_prior_pairs(const ctrf_model_t *prior, size_t room, ctrf_readout *readout,
                                    ctrf_error_t *error) {
-    room -= CTRF_MIN(room, ctrf_strings_size(&readout->terms.pairs));
+    room -= CTRF_MIN(room, readout->terms.pairs.keys.size);
     ctrf_best best = {.most = CTRF_MIN(room, MOST_PRIOR_PAIRS)};
     ctrf_ids numbers = {0};
     ctrf_status_t status =
@@ -62,7 +61,7 @@ static ctrf_status_t match_terms(const ctrf_design *design, const ctrf_model_t *
                 (uint32_t)ctrf_word_term(numbers.at[word], denied);
     for (size_t term = ctrf_first_pair_term(ours); term < design->terms; term++) {
         uint64_t key = ctrf_renumber_pair(ctrf_pair_key(ours, term), &numbers);
-        uint32_t pair = ctrf_strings_find(&theirs->pairs, (const char *)&key, CTRF_PAIR_BYTES);
+        uint32_t pair = ctrf_pair_table_find(&theirs->pairs, key);
         origins->at[term] = pair == CTRF_NONE ? 0 : (uint32_t)ctrf_first_pair_term(theirs) + pair;
     }
     for (size_t term = 1; term < design->terms; term++)

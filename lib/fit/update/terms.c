@@ -56,18 +56,16 @@ static float least_documents(const float *documents, size_t pairs, size_t room) 
 static ctrf_status_t translate_pairs(heir *h, size_t room, const ctrf_ids *numbers,
                                      ctrf_error_t *error) {
     const ctrf_readout *old = &h->base->readout;
-    ctrf_strings *pairs = &h->readout->terms.pairs;
-    size_t first = ctrf_first_pair_term(&old->terms), count = ctrf_strings_size(&old->terms.pairs);
+    ctrf_pair_table *pairs = &h->readout->terms.pairs;
+    size_t first = ctrf_first_pair_term(&old->terms), count = old->terms.pairs.keys.size;
     float least = least_documents(old->terms.documents.at + first, count, room);
     for (size_t pair = 0; pair < count; pair++) {
-        uint64_t key = 0;
-        memcpy(&key, ctrf_strings_get(&old->terms.pairs, pair, NULL), CTRF_PAIR_BYTES);
-        key = ctrf_renumber_pair(key, numbers);
+        uint64_t key = ctrf_renumber_pair(old->terms.pairs.keys.at[pair], numbers);
         if (!key || old->terms.documents.at[first + pair] < least)
             continue;
-        size_t before = ctrf_strings_size(pairs);
-        CTRF_TRY(ctrf_strings_add(pairs, (const char *)&key, CTRF_PAIR_BYTES, NULL, error));
-        if (ctrf_strings_size(pairs) > before)
+        size_t before = pairs->keys.size;
+        CTRF_TRY(ctrf_pair_table_add(pairs, key, error));
+        if (pairs->keys.size > before)
             CTRF_TRY(append_term(h, first + pair, true, error));
     }
     return CTRF_OK;
@@ -75,9 +73,9 @@ static ctrf_status_t translate_pairs(heir *h, size_t room, const ctrf_ids *numbe
 
 static ctrf_status_t inherit_pairs(heir *h, size_t room, ctrf_error_t *error) {
     const ctrf_strings *old = &h->base->vocabulary.words;
-    size_t most = CTRF_MIN(ctrf_strings_size(&h->base->readout.terms.pairs), room);
-    CTRF_TRY(ctrf_strings_reserve(&h->readout->terms.pairs, most + most / NEW_PAIRS_ONE_IN,
-                                  (most + most / NEW_PAIRS_ONE_IN) * CTRF_PAIR_BYTES, error));
+    size_t most = CTRF_MIN(h->base->readout.terms.pairs.keys.size, room);
+    CTRF_TRY(
+        ctrf_pair_table_reserve(&h->readout->terms.pairs, most + most / NEW_PAIRS_ONE_IN, error));
     ctrf_ids numbers = {0};
     CTRF_TRY(CTRF_RESIZE(numbers, ctrf_strings_size(old), error));
     for (size_t word = 0; word < numbers.size; word++)
