@@ -8,11 +8,11 @@
 #endif
 
 static uint64_t head_of(const char *text, size_t length) {
-    if (length > 8)
+    if (length > CTRF_SHORT_STRING)
         return XXH3_64bits(text, length);
-    uint64_t head = 0;
-    ctrf_copy(&head, text, length);
-    return head;
+    char padded[CTRF_SHORT_STRING] = {0};
+    ctrf_copy(padded, text, length);
+    return ctrf_slot_head(padded, length);
 }
 
 /* The slot that holds the string, or the free one where it belongs. */

@@ -4,9 +4,9 @@
 
 #include "base/memory.h"
 
-/* Most words fit in `head`, so that finding one touches a single cache line. */
+/* Finding a word touches a single cache line. */
 typedef struct {
-    uint64_t head; /* the bytes of a string of up to eight, or the hash of a longer one */
+    uint64_t head; /* the bytes of a string of up to eight, or a hash of a longer one */
     uint32_t length;
     uint32_t number; /* the string's number plus one; 0 in a free slot */
 } ctrf_string_slot;
@@ -64,28 +64,51 @@ static inline size_t ctrf_strings_home(const ctrf_strings *table, uint64_t head)
     return (size_t)(((head ^ (head >> 29)) * 0x9E3779B97F4A7C15U) >> 32) & table->mask;
 }
 
-/* These are for hot loops: eight bytes must be readable at `text`, as in any vector. */
+/* The longest string whose head takes no call and no branch. */
+enum { CTRF_SHORT_STRING = 16 };
 
+/* These are for hot loops: CTRF_SHORT_STRING bytes must be readable at `text`, as in any vector. */
+
+/* A string's first eight bytes, or as many as it has. */
 static inline uint64_t ctrf_strings_head(const char *text, size_t length) {
     uint64_t head;
     memcpy(&head, text, sizeof head);
     return head & UINT64_MAX >> (64 - 8 * CTRF_MIN(length, 8)) % 64;
 }
 
-/* The table must not be empty. It fetches the wrong slot for a long string, which does no harm. */
+/* The head of a short string. For a longer one it is wrong, but harmless. */
+static inline uint64_t ctrf_slot_head(const char *text, size_t length) {
+    static const uint64_t ONES_THEN_ZEROS[4] = {UINT64_MAX, UINT64_MAX};
+    uint64_t halves[2], masks[2];
+    memcpy(halves, text, sizeof halves);
+    memcpy(masks,
+           (const char *)ONES_THEN_ZEROS + CTRF_SHORT_STRING -
+               CTRF_MIN(length, (size_t)CTRF_SHORT_STRING),
+           sizeof masks);
+    __uint128_t spread = (__uint128_t)(halves[1] & masks[1]) * 0xD6E8FEB86659FD93U;
+    return (halves[0] & masks[0]) ^ (uint64_t)spread ^ (uint64_t)(spread >> 64);
+}
+
+/* The table must not be empty. */
 static inline void ctrf_strings_prefetch(const ctrf_strings *table, const char *text,
                                          size_t length) {
-    __builtin_prefetch(&table->slots[ctrf_strings_home(table, ctrf_strings_head(text, length))]);
+    __builtin_prefetch(&table->slots[ctrf_strings_home(table, ctrf_slot_head(text, length))]);
+}
+
+/* Takes a short string's head and length for the string. Two words share those by a chance of one
+ * in 2^64, and comparing the bytes would cost two more cache misses. */
+static inline bool ctrf_slot_holds(const ctrf_string_slot *slot, uint64_t head, size_t length) {
+    return ((slot->head ^ head) | (slot->length ^ length) | (length - 1) / CTRF_SHORT_STRING) == 0;
 }
 
 static inline uint32_t ctrf_strings_find_padded(const ctrf_strings *table, const char *text,
                                                 size_t length) {
-    if (length - 1 >= 8 || !table->slots)
+    if (length - 1 >= CTRF_SHORT_STRING || !table->slots)
         return ctrf_strings_find(table, text, length);
-    uint64_t head = ctrf_strings_head(text, length);
+    uint64_t head = ctrf_slot_head(text, length);
     for (size_t i = ctrf_strings_home(table, head);; i = (i + 1) & table->mask) {
         const ctrf_string_slot *slot = &table->slots[i];
-        if (((slot->head == head) & (slot->length == length)) | !slot->number)
+        if (ctrf_slot_holds(slot, head, length) | !slot->number)
             return slot->number - 1;
     }
 }

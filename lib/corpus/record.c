@@ -48,48 +48,85 @@ ctrf_record ctrf_record_view(const void *block) {
     return record;
 }
 
-/* Fills the tokens, the positions of the sites, and whether each site shares a sentence with the
- * one before. */
+/* The number of a word or else of its stem, with CTRF_IS_STEM. */
+static uint32_t find_word(const ctrf_vocabulary *vocabulary, const char *word, size_t length) {
+    uint32_t number = ctrf_strings_find_padded(&vocabulary->words, word, length);
+    if (number != CTRF_NONE)
+        return number;
+    size_t stem = ctrf_prefix_length(word, length, vocabulary->stem_letters);
+    number = stem ? ctrf_strings_find_padded(&vocabulary->words, word, stem) : number;
+    return ctrf_word_of(number) | CTRF_IS_STEM;
+}
+
+/* Most tokens are short words that lie in their home slots. Those are found without a branch, so
+ * that their cache misses overlap. Lists the others in `rest`, and returns their number. */
+static size_t find_at_home(ctrf_encoder *e, ctrf_strings table, uint32_t *restrict rest) {
+    const ctrf_token *list = e->annotation.tokens.list.at;
+    const char *words = e->annotation.tokens.words.at;
+    uint32_t *restrict numbered = e->tokens.at;
+    uint64_t *restrict heads = e->keys.at;
+    size_t tokens = e->tokens.size, left = 0;
+    for (size_t i = 0; i < tokens; i++) {
+        heads[i] = ctrf_slot_head(words + list[i].word, list[i].length);
+        numbered[i] = (uint32_t)ctrf_strings_home(&table, heads[i]);
+        __builtin_prefetch(&table.slots[numbered[i]]);
+    }
+    for (size_t i = 0; i < tokens; i++) {
+        const ctrf_string_slot *slot = &table.slots[numbered[i]];
+        numbered[i] = (slot->number - 1) | (list[i].flags & KEPT_FLAGS) << 24;
+        rest[left] = (uint32_t)i;
+        left += !ctrf_slot_holds(slot, heads[i], list[i].length);
+    }
+    return left;
+}
+
 static ctrf_status_t number_words(ctrf_encoder *e, const ctrf_vocabulary *vocabulary,
-                                  ctrf_record_sizes *count, ctrf_error_t *error) {
+                                  ctrf_error_t *error) {
     const ctrf_token *list = e->annotation.tokens.list.at;
     const char *words = e->annotation.tokens.words.at;
     size_t tokens = e->annotation.tokens.list.size;
     CTRF_TRY(CTRF_RESIZE(e->tokens, tokens, error));
     CTRF_TRY(CTRF_RESERVE(e->positions, tokens, error));
-    CTRF_TRY(CTRF_RESERVE(e->linked, tokens, error));
-    const ctrf_strings table = vocabulary->words;
-    uint32_t *numbered = e->tokens.at, *positions = e->positions.at;
-    for (size_t i = 0; i < tokens; i++)
-        ctrf_strings_prefetch(&table, words + list[i].word, list[i].length);
-    for (size_t i = 0; i < tokens; i++) {
-        const char *word = words + list[i].word;
-        uint32_t token = ctrf_strings_find_padded(&table, word, list[i].length);
-        if (token == CTRF_NONE) {
-            size_t stem = ctrf_prefix_length(word, list[i].length, vocabulary->stem_letters);
-            token = stem ? ctrf_strings_find_padded(&table, word, stem) : token;
-            token = ctrf_word_of(token) | CTRF_IS_STEM;
-        }
-        numbered[i] = token | (list[i].flags & KEPT_FLAGS) << 24;
+    CTRF_TRY(CTRF_RESERVE(e->keys, tokens, error));
+    ctrf_string_slot free_slot = {0};
+    ctrf_strings table = vocabulary->words;
+    table.slots = table.slots ? table.slots : &free_slot;
+    uint32_t *numbered = e->tokens.at, *rest = e->positions.at;
+    size_t left = find_at_home(e, table, rest);
+    for (size_t i = 0; i < left; i++) {
+        const ctrf_token *token = &list[rest[i]];
+        numbered[rest[i]] = find_word(vocabulary, words + token->word, token->length) |
+                            (token->flags & KEPT_FLAGS) << 24;
     }
+    return CTRF_OK;
+}
 
-    uint32_t sites = 0, known = 0, sentences = 0, topic_words = (uint32_t)vocabulary->topic_words;
-    uint32_t linked = 0;
+/* Fills the positions of the sites, and whether each shares a sentence with the one before. */
+static ctrf_status_t find_sites(ctrf_encoder *e, const ctrf_vocabulary *vocabulary,
+                                ctrf_record_sizes *count, ctrf_error_t *error) {
+    uint32_t tokens = (uint32_t)e->tokens.size, topic_words = (uint32_t)vocabulary->topic_words;
+    CTRF_TRY(CTRF_RESERVE(e->linked, tokens, error));
+    CTRF_TRY(CTRF_RESERVE(e->set_numbers, tokens, error));
+    const ctrf_token *list = e->annotation.tokens.list.at;
+    const uint32_t *numbered = e->tokens.at;
+    uint32_t *restrict positions = e->positions.at, *restrict sentence_of = e->set_numbers.at;
+    uint32_t sites = 0, known = 0, sentences = 0;
     for (uint32_t i = 0; i < tokens; i++) {
         uint32_t modelled = ctrf_is_site(numbered[i], topic_words);
-        uint32_t opens = (numbered[i] & CTRF_OPENS_SENTENCE) != 0;
-        linked &= ~opens;
+        sentences += (numbered[i] & CTRF_OPENS_SENTENCE) != 0;
         positions[sites] = i;
-        e->linked.at[sites] = (float)(int32_t)linked;
+        sentence_of[sites] = sentences;
         sites += modelled;
-        linked |= modelled;
-        sentences += opens;
         /* One byte that is neither letter nor digit is punctuation, which any text has. */
-        uint32_t telling = !!(numbered[i] & (CTRF_IS_WORD | CTRF_IS_NUMBER)) | (list[i].length > 1);
-        known += modelled | (telling & !(numbered[i] & CTRF_IS_STEM));
+        uint32_t telling = (numbered[i] & (CTRF_IS_WORD | CTRF_IS_NUMBER)) | list[i].length >> 1;
+        known += modelled | ((telling != 0) & !(numbered[i] & CTRF_IS_STEM));
     }
+    float *restrict linked = e->linked.at;
+    linked[0] = 0;
+    for (uint32_t t = 1; t < sites; t++)
+        linked[t] = (float)(sentence_of[t] == sentence_of[t - 1]);
     *count = (ctrf_record_sizes){
-        .sites = sites, .tokens = (uint32_t)tokens, .known_words = known, .sentences = sentences};
+        .sites = sites, .tokens = tokens, .known_words = known, .sentences = sentences};
     return CTRF_OK;
 }
 
@@ -210,14 +247,40 @@ static ctrf_status_t add_set(ctrf_encoder *e, const ctrf_vocabulary *vocabulary,
     return CTRF_PUSH(e->set_ends, (uint32_t)e->entries.size, error);
 }
 
+/* Without features that vary, all sites have one token set, and all that are linked one link set.
+ */
+static ctrf_status_t add_plain_sets(ctrf_encoder *e, const ctrf_vocabulary *vocabulary, bool links,
+                                    size_t sites, uint32_t *restrict numbers, ctrf_error_t *error) {
+    memset(numbers, 0, sites * sizeof *numbers);
+    if (!links)
+        return sites || e->known.size ? add_set(e, vocabulary, false, SIZE_MAX, error) : CTRF_OK;
+    if (!e->known.size)
+        return CTRF_OK;
+    const float *linked = e->linked.at;
+    for (size_t t = 0; t < sites; t++)
+        numbers[t] = linked[t] != 0;
+    for (size_t t = 0; t < sites; t++)
+        if (numbers[t])
+            return add_set(e, vocabulary, true, t, error);
+    return CTRF_OK;
+}
+
+static bool any_varies(const ctrf_encoder *e, const ctrf_vocabulary *vocabulary) {
+    for (size_t f = 0; f < e->known.size; f++)
+        if (e->known.at[f].values &&
+            vocabulary->features.at[e->known.at[f].feature].kind != CTRF_FEATURE_DOCUMENT)
+            return true;
+    return false;
+}
+
 /* Appends the token sets or the link sets, and leaves each site's in `numbers`. */
 static ctrf_status_t add_sets(ctrf_encoder *e, const ctrf_vocabulary *vocabulary, bool links,
                               size_t sites, uint32_t *numbers, ctrf_error_t *error) {
     CTRF_TRY(list_known(e, vocabulary, links, error));
+    if (!sites || !any_varies(e, vocabulary))
+        return add_plain_sets(e, vocabulary, links, sites, numbers, error);
     CTRF_TRY(make_keys(e, vocabulary, sites, error));
-    CTRF_TRY(ctrf_index_reset(&e->index, e->known.size ? sites + 1 : 1, error));
-    if (!links && !sites && e->known.size)
-        return add_set(e, vocabulary, false, SIZE_MAX, error);
+    CTRF_TRY(ctrf_index_reset(&e->index, sites + 1, error));
     if (links)
         ctrf_index_number(&e->index, 0);
     for (size_t t = 0; t < sites; t++) {
@@ -246,7 +309,8 @@ static ctrf_status_t mark_phrases(ctrf_encoder *e, const ctrf_seed_phrases *phra
 ctrf_status_t ctrf_encode(ctrf_encoder *e, const ctrf_vocabulary *vocabulary, ctrf_bytes *blocks,
                           ctrf_error_t *error) {
     ctrf_record_sizes count;
-    CTRF_TRY(number_words(e, vocabulary, &count, error));
+    CTRF_TRY(number_words(e, vocabulary, error));
+    CTRF_TRY(find_sites(e, vocabulary, &count, error));
     e->features.size = e->set_ends.size = e->entries.size = e->unseen.size = 0;
     CTRF_TRY(CTRF_PUSH(e->features, 0, error));
     CTRF_TRY(CTRF_RESIZE(e->sites, count.sites, error));
@@ -256,9 +320,10 @@ ctrf_status_t ctrf_encode(ctrf_encoder *e, const ctrf_vocabulary *vocabulary, ct
     CTRF_TRY(add_sets(e, vocabulary, false, count.sites, sets, error));
     count.token_sets = (uint32_t)e->set_ends.size;
     CTRF_TRY(add_sets(e, vocabulary, true, count.sites, links, error));
+    const uint32_t *tokens = e->tokens.at, *positions = e->positions.at;
+    ctrf_site *sites = e->sites.at;
     for (size_t t = 0; t < count.sites; t++)
-        e->sites.at[t] =
-            (ctrf_site){ctrf_word_of(e->tokens.at[e->positions.at[t]]), sets[t], links[t]};
+        sites[t] = ctrf_make_site(ctrf_word_of(tokens[positions[t]]), sets[t], links[t]);
     if (vocabulary->phrases.words.size)
         CTRF_TRY(mark_phrases(e, &vocabulary->phrases, error));
     count.features = (uint32_t)e->features.size;

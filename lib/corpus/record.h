@@ -62,6 +62,14 @@ typedef struct __attribute__((may_alias)) {
     uint64_t link : 20; /* to the site before: 0 if none, or else 1 for the first link set */
 } ctrf_site;
 
+/* Compilers fill the fields one by one in memory, and then stall on reading the whole. */
+static inline ctrf_site ctrf_make_site(uint64_t word, uint64_t set, uint64_t link) {
+    uint64_t bits = word | set << 24 | link << 44;
+    ctrf_site site;
+    memcpy(&site, &bits, sizeof site);
+    return site;
+}
+
 typedef struct {
     uint32_t sites, tokens, features, token_sets, sets, entries;
     uint32_t known_words, sentences;

@@ -22,7 +22,7 @@ static inline uint64_t *ctrf_tally_at(const ctrf_tally *tally, size_t id) {
 uint64_t *ctrf_tally_add(ctrf_tally *tally, const char *key, size_t length, ctrf_error_t *error);
 
 /* The counters of a key, at zero if it is new; NULL after a failure, whose status is in `error`.
- * Eight bytes must be readable at `key`. */
+ * CTRF_SHORT_STRING bytes must be readable at `key`. */
 static inline uint64_t *ctrf_tally_of(ctrf_tally *tally, const char *key, size_t length,
                                       ctrf_error_t *error) {
     uint32_t id = ctrf_strings_find_padded(&tally->keys, key, length);
