@@ -303,6 +303,10 @@ CTRF_API ctrf_status_t ctrf_model_load_memory(const void *bytes, size_t size, ct
  * model, such as "threads". */
 CTRF_API const char *ctrf_model_option(const ctrf_model_t *model, const char *key);
 
+/* 1 if that value is the library's for this model alone, and should not be passed to a fresh fit: a
+ * built-in word list or lexicon as it was written out, or a setting of older text rules. Else 0. */
+CTRF_API int32_t ctrf_model_option_is_builtin(const ctrf_model_t *model, const char *key);
+
 CTRF_API size_t ctrf_model_topic_count(const ctrf_model_t *model);
 /* The name given by the option "seed_words", or else an automatic one made of the topic's words. A
  * warm start keeps it. */

@@ -32,6 +32,20 @@ const char *ctrf_model_option(const ctrf_model_t *model, const char *key) {
     return row < CTRF_OPTION_COUNT ? model->pipeline.options->given[row] : NULL;
 }
 
+int32_t ctrf_model_option_is_builtin(const ctrf_model_t *model, const char *key) {
+    const char *value = ctrf_model_option(model, key);
+    if (!value)
+        return 0;
+    for (size_t kind = 0; kind < CTRF_LIST_KINDS; kind++)
+        if (model->pipeline.builtin_lists >> kind & 1 && !strcmp(key, ctrf_list_keys[kind]))
+            return 1;
+    if (!strcmp(key, "polarity_lexicon"))
+        return !strcmp(value, ctrf_builtin_polarity());
+    return !ctrf_rules_2(model->pipeline.rules) &&
+           (!strcmp(key, "text_rules") || !strcmp(key, "mask_private") ||
+            (!strcmp(key, "denying_words_after") && !*value));
+}
+
 size_t ctrf_model_topic_count(const ctrf_model_t *model) {
     return model ? model->topics.count : 0;
 }

@@ -163,10 +163,30 @@ static void a_list_may_be_named_or_the_users_own(void **state) {
     ctrf_model_t *own = fit_and_reload(
         reviews(&japanese, 0, 300), options_with("topics=2 denying_words_after= stop_words=朝食"));
     assert_words(own, "朝食", false);
+    assert_true(ctrf_model_option_is_builtin(own, "denying_words"));
+    const char *const others[] = {"stop_words", "denying_words_after", "mask_private", "x", NULL};
+    for (size_t i = 0; i < COUNT_OF(others); i++)
+        assert_false(ctrf_model_option_is_builtin(own, others[i]));
+    assert_false(ctrf_model_option_is_builtin(NULL, "stop_words"));
     assert_words(own, "部屋 この", true);
     assert_at_most(test_r2(own, &japanese), 0.5);
     ctrf_model_free(named);
     ctrf_model_free(own);
+}
+
+static void a_warm_start_keeps_the_old_rules_that_a_fresh_fit_should_drop(void **state) {
+    (void)state;
+    ctrf_model_t *old, *warm;
+    OK(ctrf_model_load, CTRF_SOURCE "/tests/golden/0.1.0/awkward.ctrf", &old);
+    ctrf_options_t *options = options_with("warm_documents=all max_rounds=1");
+    OK(ctrf_options_set_start, options, old);
+    warm = fit_and_reload(reviews(&chinese, 0, 100), options);
+    assert_words(warm, "房 间", true);
+    assert_string_equal(ctrf_model_option(warm, "text_rules"), "1");
+    assert_true(ctrf_model_option_is_builtin(old, "text_rules") &&
+                ctrf_model_option_is_builtin(old, "mask_private"));
+    ctrf_model_free(old);
+    ctrf_model_free(warm);
 }
 
 static void a_seed_is_a_word_whatever_icu_says(void **state) {
@@ -252,6 +272,7 @@ int main(void) {
         cmocka_unit_test(each_language_keeps_its_content_words_and_reads_its_denial),
         cmocka_unit_test(a_mixed_file_gives_a_word_to_the_language_that_uses_it_most),
         cmocka_unit_test(a_list_may_be_named_or_the_users_own),
+        cmocka_unit_test(a_warm_start_keeps_the_old_rules_that_a_fresh_fit_should_drop),
         cmocka_unit_test(a_seed_is_a_word_whatever_icu_says),
         cmocka_unit_test(annotation_without_a_model_breaks_words),
         cmocka_unit_test(marks_are_never_topic_words),
