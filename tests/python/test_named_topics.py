@@ -84,3 +84,13 @@ def test_edits_change_topics_and_no_prediction(fitted, test, tmp_path):
     assert fitted.model_.hidden_topics == []
     with pytest.raises(ctrf.InputError, match="no topic 'absent'"):
         edited.edit_topics(hide="absent")
+
+
+def test_topics_are_described_by_name_and_stability(train):
+    regressor = ctrf.Regressor(7, seed_words=["pool"], threads=1).fit(train.text, train.rating)
+    table = regressor.edit_topics(hide=3).describe_topics(3)
+    assert table.index.tolist() == [0, 1, 2, 4, 5, 6]
+    assert table["name"][0] == "pool" and np.isnan(table.stability[0])
+    assert table.stability[1:].between(0, 1).all() and not table.unstable[0]
+    assert table.words[4] == regressor.top_words(table["name"][4], 3)
+    assert table.effect[4] == regressor.model_.topic_effects[0, 4]

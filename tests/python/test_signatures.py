@@ -3,7 +3,7 @@
 import ctypes
 import re
 
-from ctrf import _signatures
+from ctrf import _model, _signatures, _summary
 from ctrf._library import lib
 
 SCALARS = {
@@ -41,3 +41,14 @@ def test_every_function_called_has_a_signature(root):
         *_signatures.PLAIN,
         *_signatures.FALLIBLE,
     }
+
+
+def test_the_constants_are_the_headers(root):
+    header = (root / "include/ctrf/ctrf.h").read_text()
+    assert f"#define CTRF_STABLE {_model._STABLE}\n" in header
+    assert f"#define CTRF_THIN_REVIEWS {_summary._THIN_REVIEWS}\n" in header
+    for prefix, names in ("PART", _summary._KINDS), ("MEASURE", _summary._MEASURES):
+        for number, name in enumerate(names):
+            assert f"CTRF_{prefix}_{name.upper()} = {number}" in header
+    for number, field in enumerate(_summary._FIELDS):
+        assert f"CTRF_ESTIMATE{field.upper() or '_VALUE'} = {number}" in header

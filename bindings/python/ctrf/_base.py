@@ -350,6 +350,10 @@ class Estimator(TransformerMixin, Parameters):  # type: ignore[misc]
         result.report_faults()
         return result.explain(0, output)
 
+    def describe_topics(self, words: int = 5) -> "pd.DataFrame":
+        """A row for each topic: its name, share, stability, effect and most probable words."""
+        return self._model.describe_topics(words)
+
     def top_words(
         self, topic: str | int, count: int = 10, by: Ranking = "probable", output: str | int = 0
     ) -> list[str]:

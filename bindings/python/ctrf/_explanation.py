@@ -92,7 +92,7 @@ class Explanation:
                 topic,
                 "" if self.output is None else f"{self.effects[topic]:+.2f}",
                 f"{self.shares[topic]:.0%}",
-                self.model.label(topic),
+                self.model.topic_names[topic],
             )
             for topic in np.argsort(-sizes)[:_TOPICS_SHOWN].tolist()
             if sizes[topic] > 0.03 * sizes.max()

@@ -6,12 +6,15 @@ import os
 import re
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
-from typing import Any, Literal, Self
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 import numpy as np
 
 from ._library import Array, Handle, c_string, call, copy, decode, lib, position, read_string
 from ._tables import column_names
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 Ranking = Literal["probable", "distinctive", "praising", "damning"]
 RANKINGS = ["probable", "distinctive", "praising", "damning"]
@@ -21,6 +24,8 @@ Figures = dict[str, float]
 Topic = str | int
 Topics = Topic | Iterable[Topic] | None
 _WORDS_SAMPLED = 100
+#: CTRF_STABLE.
+_STABLE = 0.7
 
 
 def distinct(names: list[str]) -> list[str]:
@@ -38,7 +43,7 @@ class Model:
         self.handle = handle = Handle(lib.ctrf_model_free, make, *arguments)
         self.task: str = ("unsupervised", "regression", "classes")[lib.ctrf_model_task(handle)]
         self.topic_count: int = lib.ctrf_model_topic_count(handle)
-        #: The names given by the option `seed_words`; "" for other topics.
+        #: The user's, from `seed_words` or an edit, or else made of the topic's words.
         self.topic_names = self._names(lib.ctrf_model_topic_name, lib.ctrf_model_topic_count)
         self.outputs = self._names(lib.ctrf_model_output_name, lib.ctrf_model_output_count)
         self.features = self._names(lib.ctrf_model_feature_name, lib.ctrf_model_feature_count)
@@ -111,7 +116,7 @@ class Model:
 
     @cached_property
     def distinct_names(self) -> list[str]:
-        return distinct([self.label(topic) for topic in range(self.topic_count)])
+        return distinct(self.topic_names)
 
     def word(self, number: int) -> str:
         return decode(read_string(lib.ctrf_model_word, self.handle, number))
@@ -136,6 +141,12 @@ class Model:
     def topic_shares(self) -> Array:
         """K mean shares in the training documents."""
         return copy(lib.ctrf_model_topic_shares(self.handle), np.float32, self.topic_count)
+
+    @property
+    def topic_stabilities(self) -> Array:
+        """K figures from 0 to 1: how well the fit found each topic again in halves of its rows.
+        NaN where that was not measured, as for a named topic."""
+        return copy(lib.ctrf_model_topic_stabilities(self.handle), np.float32, self.topic_count)
 
     @property
     def topic_effects(self) -> Array:
@@ -226,12 +237,20 @@ class Model:
         return type(self)(lib.ctrf_model_edit_topics, *edits)
 
     def topic_number(self, topic: Topic) -> int:
-        names = self.distinct_names if isinstance(topic, str) else self.topic_names
-        return position("topic", topic, names)
+        return position("topic", topic, self.distinct_names)
 
-    def label(self, topic: int) -> str:
-        """A topic's name, or else its three most distinctive words."""
-        return self.topic_names[topic] or ", ".join(self.top_words(topic, 3, "distinctive"))
+    def describe_topics(self, words: int = 5) -> "pd.DataFrame":
+        """A row for each topic that is not hidden, by number. With several outputs, each has a
+        column like "effect[rooms]"."""
+        import pandas as pd
+
+        stabilities = self.topic_stabilities
+        columns = {"name": self.distinct_names, "share": self.topic_shares}
+        columns |= {"stability": stabilities, "unstable": stabilities < _STABLE}
+        for output, effects in zip(self.outputs, self.topic_effects, strict=True):
+            columns["effect" if len(self.outputs) == 1 else f"effect[{output}]"] = effects
+        frame = pd.DataFrame(columns).drop(index=self.hidden_topics).rename_axis("topic")
+        return frame.assign(words=[self.top_words(topic, words) for topic in frame.index])
 
     def top_words(
         self, topic: str | int, count: int = 10, by: Ranking = "probable", output: str | int = 0

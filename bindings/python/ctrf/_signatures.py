@@ -84,6 +84,7 @@ PLAIN: dict[str, list[Any]] = {
     "model_topic_target": [SIZE, PTR, SIZE],
     "model_topic_hidden": [INT, PTR, SIZE],
     "model_topic_shares": [PTR, PTR],
+    "model_topic_stabilities": [PTR, PTR],
     "model_topic_effects": [PTR, PTR, SIZE],
     "model_topic_weights": [PTR, PTR, SIZE],
     "model_word_count": [SIZE, PTR],
