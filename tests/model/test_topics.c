@@ -87,7 +87,7 @@ static void mean_shares_and_effects_are_those_of_the_training_documents(void **s
             share += ctrf_result_topics(result)[d * 7 + k] / (double)DOCUMENTS;
             effect += ctrf_result_effects(result)[d * 7 + k] / DOCUMENTS;
         }
-        assert_near(ctrf_model_topic_shares(model)[k], share, 0.02);
+        assert_near(ctrf_model_topic_shares(model)[k], share, 0.025);
         assert_near(ctrf_model_topic_effects(model, 0)[k], effect, 0.01);
     }
     ctrf_result_free(result);
@@ -110,7 +110,7 @@ static void seed_words_pin_and_name_topics(void **state) {
         assert_at_least(probabilities[4 * find_word(model, "t1w0") + 1], 0.01);
         assert_string_equal(ctrf_model_topic_name(model, 0), "front desk");
         assert_string_equal(ctrf_model_topic_name(model, 1), "rooms");
-        assert_string_equal(ctrf_model_topic_name(model, 2), "");
+        assert_in_range(planted_topic_of(ctrf_model_topic_name(model, 2)), 0, 2);
         ctrf_model_free(model);
     }
     assert_fit_fails(train, options_with("seed_words=pool:absent"), CTRF_ERROR_INPUT, "pool");

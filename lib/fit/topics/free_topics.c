@@ -50,8 +50,8 @@ static ctrf_status_t place_all_words(finder *f, float *chances, size_t stride,
     float *centre = f->rows.at, *row = centre + width;
     ctrf_context_centre(&f->all, CTRF_ALL_PARTS, centre);
     for (size_t word = 0; word < vectors->count; word++) {
-        ctrf_context_of(&f->all, CTRF_ALL_PARTS, centre, word, row);
-        ctrf_subject_memberships(row, f->scores.at + word * width, f->count);
+        float uses = ctrf_context_of(&f->all, CTRF_ALL_PARTS, centre, word, row);
+        ctrf_subject_memberships(row, f->scores.at + word * width, uses, f->count);
         memcpy(chances + word * stride, row, f->count * sizeof *row);
     }
     return CTRF_OK;

@@ -23,7 +23,7 @@ ctrf_status_t ctrf_project(const ctrf_points *points, const float *axes, size_t 
                            size_t stride, ctrf_floats *scores, ctrf_error_t *error);
 
 /* Fills `loadings` with points by `*count` values: the square of how far each lies out along each
- * spike. Lowers `*count` as above. */
+ * spike. Lowers `*count`, which is at least 1, as above. */
 ctrf_status_t ctrf_find_spikes(const ctrf_points *points, size_t *count, ctrf_floats *loadings,
                                ctrf_pool *pool, ctrf_error_t *error);
 

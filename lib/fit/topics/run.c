@@ -59,6 +59,21 @@ static ctrf_status_t run_rounds(ctrf_em *em, ctrf_em_plan *plan, bool settled,
     return CTRF_OK;
 }
 
+/* Anchors move counts from the topics that the documents chose, so the counts' totals are not the
+ * documents' shares. Those in hand give them. */
+static ctrf_status_t take_mean_shares(ctrf_em *em, ctrf_error_t *error) {
+    ctrf_topics *topics = em->statistics.topics;
+    double sums[CTRF_MAX_TOPICS + 1] = {0};
+    for (size_t i = 0; i < em->documents.size; i++)
+        for (size_t k = 0; k < topics->count; k++)
+            sums[k] += em->shares.at[i * topics->count + k];
+    sums[topics->count] = (double)em->documents.size;
+    CTRF_TRY(CTRF_CLUSTER_SUM(em->set->cluster, sums, topics->count + 1, error));
+    for (size_t k = 0; k < topics->count; k++)
+        topics->shares.at[k] = (float)(sums[k] / sums[topics->count]);
+    return CTRF_OK;
+}
+
 static ctrf_status_t run(ctrf_em *em, ctrf_em_plan *plan, ctrf_em_outcome *outcome,
                          ctrf_error_t *error) {
     const ctrf_training_set *set = em->set;
@@ -74,6 +89,8 @@ static ctrf_status_t run(ctrf_em *em, ctrf_em_plan *plan, ctrf_em_outcome *outco
     if (!set->settings->topics)
         CTRF_TRY(complete(set, em->statistics.topics, &outcome->completion, error));
     CTRF_TRY(ctrf_em_average(em, settled ? CTRF_ROUND_DOCUMENTS : CLOSING_DOCUMENTS, 1, 1, error));
+    if (em->statistics.anchors.size)
+        CTRF_TRY(take_mean_shares(em, error));
     ctrf_pool_stage(set->pool, "sharpening topics", 0, plan->to);
     return ctrf_has_feedback(set) && set->all_held_out
                ? ctrf_sharpen(em, &outcome->objective, error)

@@ -24,10 +24,11 @@ static ctrf_status_t find_shares(comparison *c, const ctrf_subjects *s, ctrf_flo
     ctrf_points points = ctrf_subjects_points(s);
     points.rows = s->contexts.at;
     CTRF_TRY(ctrf_project(&points, s->centres.at, count, count, &c->memberships, error));
-    points.rows = s->company->values.rows;
-    CTRF_TRY(ctrf_project(&points, s->centres.at, count, count, &c->own, error));
+    /* The words' own vectors have seen the whole sample, and would make any half agree with it. */
+    CTRF_TRY(CTRF_ZEROED(c->own, count, error));
     for (size_t word = 0; word < words; word++)
-        ctrf_subject_memberships(c->memberships.at + word * count, c->own.at + word * count, count);
+        ctrf_subject_memberships(c->memberships.at + word * count, c->own.at, s->uses.at[word],
+                                 count);
 
     CTRF_TRY(CTRF_ZEROED(*shares, count * PASSAGES, error));
     const ctrf_ids *sample = &s->company->sample->words;
@@ -51,7 +52,7 @@ static ctrf_status_t find_shares(comparison *c, const ctrf_subjects *s, ctrf_flo
     return CTRF_OK;
 }
 
-/* Adds each subject's correlation with its partner to `sums`. */
+/* Adds each subject's squared correlation with its partner to `sums`. */
 static ctrf_status_t pair(comparison *c, const ctrf_kernel *kernel, float *sums,
                           ctrf_error_t *error) {
     size_t count = c->count;
@@ -70,7 +71,7 @@ static ctrf_status_t pair(comparison *c, const ctrf_kernel *kernel, float *sums,
         if (c->paired.at[ours] || c->paired.at[count + theirs])
             continue;
         c->paired.at[ours] = c->paired.at[count + theirs] = true;
-        sums[ours] += (float)CTRF_MIN(c->pairs.list.at[i].score, 1);
+        sums[ours] += (float)CTRF_MIN(c->pairs.list.at[i].score * c->pairs.list.at[i].score, 1);
     }
     return CTRF_OK;
 }

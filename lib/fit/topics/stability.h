@@ -1,6 +1,6 @@
 /* How surely each subject would be found again. The subjects are found anew from halves of the
  * sample. Each is paired with one of those, the most alike first, by their shares of passages of
- * text; its stability is the mean correlation with its partners. */
+ * text; its stability is the mean squared correlation with its partners. */
 #ifndef CTRF_FIT_TOPICS_STABILITY_H
 #define CTRF_FIT_TOPICS_STABILITY_H
 

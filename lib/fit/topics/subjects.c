@@ -10,10 +10,13 @@ static const float LEAST_TOPICALITY = 1e-4F;
 /* Memberships are a softmax at this temperature. A word's company is a far shorter vector than its
  * own, and so the two count about alike. */
 static const float TEMPERATURE = 0.06F, OWN_WEIGHT = 0.3F;
+/* A word whose company is on no subject goes with anything, and its own vector is not believed,
+ * unless it is too rare to tell. This product with a centre, or these few uses, restore it. */
+static const float TELLING_COMPANY = 0.2F, FEW_USES = 20;
 enum { REFINEMENTS = 3 };
 
 void ctrf_subjects_free(ctrf_subjects *s) {
-    CTRF_FREE_ALL(s->contexts.at, s->rows.at, s->weights.at, s->centres.at);
+    CTRF_FREE_ALL(s->contexts.at, s->uses.at, s->rows.at, s->weights.at, s->centres.at);
 }
 
 ctrf_status_t ctrf_subjects_place_words(ctrf_subjects *s, unsigned parts, ctrf_error_t *error) {
@@ -22,13 +25,14 @@ ctrf_status_t ctrf_subjects_place_words(ctrf_subjects *s, unsigned parts, ctrf_e
     size_t words = s->company->words, width = vectors->width;
     CTRF_TRY(CTRF_RESIZE(s->contexts, (words + 1) * width, error));
     CTRF_TRY(CTRF_RESIZE(s->rows, words * width, error));
+    CTRF_TRY(CTRF_RESIZE(s->uses, words, error));
     CTRF_TRY(CTRF_RESIZE(s->weights, words, error));
     float *centre = s->contexts.at + words * width;
     ctrf_context_centre(s->company, parts, centre);
     for (size_t word = 0; word < words; word++) {
         const float *own = vectors->rows + word * width;
         float *context = s->contexts.at + word * width, *row = s->rows.at + word * width;
-        float count = ctrf_context_of(s->company, parts, centre, word, context);
+        float count = s->uses.at[word] = ctrf_context_of(s->company, parts, centre, word, context);
         memcpy(row, own, width * sizeof *row);
         kernel->add_scaled(row, -1, centre, width);
         ctrf_normalise_row(kernel, row, width);
@@ -121,10 +125,13 @@ ctrf_status_t ctrf_subjects_find(ctrf_subjects *subjects, const ctrf_points *vie
     return status;
 }
 
-void ctrf_subject_memberships(float *company, const float *own, size_t count) {
-    float top = -INFINITY, total = 0;
+void ctrf_subject_memberships(float *company, const float *own, float uses, size_t count) {
+    float nearest = 0, top = -INFINITY, total = 0;
+    for (size_t k = 0; k < count; k++)
+        nearest = CTRF_MAX(nearest, company[k]);
+    float belief = fminf(nearest / TELLING_COMPANY + FEW_USES / (FEW_USES + uses), 1);
     for (size_t k = 0; k < count; k++) {
-        company[k] = (company[k] + OWN_WEIGHT * own[k]) / TEMPERATURE;
+        company[k] = (company[k] + OWN_WEIGHT * belief * own[k]) / TEMPERATURE;
         top = CTRF_MAX(top, company[k]);
     }
     for (size_t k = 0; k < count; k++)

@@ -12,7 +12,7 @@ typedef struct {
     const ctrf_context_sums *company; /* of the frequent words, in their vectors */
     const float *free_parts;          /* for each word, what named topics leave of it; or NULL */
     ctrf_floats contexts;             /* each frequent word's company */
-    ctrf_floats rows, weights;
+    ctrf_floats uses, rows, weights;
     ctrf_floats centres; /* a unit row for each subject */
 } ctrf_subjects;
 
@@ -30,7 +30,7 @@ ctrf_status_t ctrf_subjects_find(ctrf_subjects *subjects, const ctrf_points *vie
 
 /* From the products of a word's company, and of its own vector, with each centre, to the chance
  * that it is on each subject. `company` is replaced. */
-void ctrf_subject_memberships(float *company, const float *own, size_t count);
+void ctrf_subject_memberships(float *company, const float *own, float uses, size_t count);
 
 /* More spikes than this would be noise, in vectors of any width. */
 enum { CTRF_MOST_SPIKES = 48 };
