@@ -117,7 +117,7 @@ stage_macos() {
         touch "$prefix/lib/lib$library.a"
     done
     # lib/text packs short words into integers, with no room for a NUL.
-    local packed_words=-Wno-unterminated-string-initialization
+    local packed_words=-Wno-error=unterminated-string-initialization
     configure macos -DCMAKE_SYSTEM_NAME=Darwin -DCMAKE_SYSTEM_PROCESSOR=arm64 -DCTRF_TESTS=OFF \
         -DCMAKE_C_COMPILER="$tree/cc" -DCMAKE_AR="$tree/ar" -DCMAKE_RANLIB="$tree/ranlib" \
         -DCMAKE_INSTALL_NAME_TOOL=/bin/true -DCMAKE_C_FLAGS_RELEASE="-O1 $packed_words" \
