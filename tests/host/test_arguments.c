@@ -34,6 +34,12 @@ static void options_refuse_null_and_bad_values(void **state) {
     REFUSED("NULL", ctrf_options_set_progress, NULL, NULL, NULL);
     REFUSED("NULL", ctrf_options_set_start, NULL, model);
     REFUSED("NULL", ctrf_options_set_prior, NULL, model);
+    const char *names[] = {"food", "a: b", NULL};
+    REFUSED("NULL", ctrf_options_add_example, NULL, "tea", 3, names, 1);
+    REFUSED("NULL", ctrf_options_add_example, options, NULL, 3, names, 1);
+    REFUSED("NULL", ctrf_options_add_example, options, "tea", 3, NULL, 1);
+    REFUSED("NULL", ctrf_options_add_example, options, "tea", 3, names + 2, 1);
+    REFUSED("'a: b' cannot name", ctrf_options_add_example, options, "tea", 3, names, 2);
     REFUSED("NULL", ctrf_options_set_cluster, NULL, 0, 1, NULL, NULL, NULL);
     REFUSED("NULL", ctrf_options_set_cluster, options, 0, 1, NULL, NULL, NULL);
     REFUSED("topix", ctrf_options_set, options, "topix", "3");

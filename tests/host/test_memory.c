@@ -78,7 +78,12 @@ static void a_failed_call_changes_neither_corpus_nor_options(void **state) {
     FAILS(CTRF_ERROR_MEMORY, "memory", ctrf_options_set, options, "topics", "7");
     assert_true(fault_struck());
 
-    ctrf_model_t *expected = fit_with(plain, "topics=3");
+    const char *names[] = {"t0w0", "t1w0"};
+    ctrf_options_t *untroubled = options_with("topics=3");
+    OK(ctrf_options_add_example, untroubled, "t0w1 t1w1", 9, names, 2);
+    RETRY(true, ctrf_options_add_example, options, "t0w1 t1w1", 9, names, 2);
+
+    ctrf_model_t *expected = fit_by_options(ctrf_fit_mle, plain, untroubled);
     ctrf_model_t *model = fit_by_options(ctrf_fit_mle, retried, options);
     assert_true(same_model(model, expected));
     ctrf_model_free(model);

@@ -7,8 +7,7 @@
 /* Counting pairs takes many allocations, so one scenario does it for all. */
 #define TINY "topics=3 max_rounds=2 detail=full mentions=true smoothing=0.25 "
 const scenario scenarios[SCENARIOS] = {
-    {"default", ctrf_fit_mle, 6, AS_TEXT | RATED | ASPECT, false,
-     TINY "seed_words=first:t0w0,fine polarity_lexicon=superb,1"},
+    {"default", ctrf_fit_mle, 6, AS_TEXT | RATED | ASPECT, false, TINY "polarity_lexicon=superb,1"},
     {"paper", ctrf_fit_mle, 8, AS_TEXT | RATED, false, TINY "preset=paper log_response=true"},
     {"paper by max-margin", ctrf_fit_maxmargin, 8, AS_TOKENS | RATED, false,
      TINY "preset=paper english_features=false correlated=all"},
@@ -218,6 +217,13 @@ walk begin_walk(size_t scenario_number) {
     OK(ctrf_options_set, w.options, "checkpoint", "");
     OK(ctrf_options_set, w.options, "warm_documents", "auto");
     OK(ctrf_options_set, w.options, "checkpoint_seconds", "0");
+    if (w.scenario == scenarios) {
+        OK(ctrf_options_set, w.options, "seed_words",
+           "first: t0w0, fine, fine dirty, absent; second");
+        for (size_t i = 0; i < 3; i++)
+            OK(ctrf_options_add_example, w.options, "t1w0 fine", 9 - i,
+               (const char *[]){"second", "stray"}, 2 - i / 2);
+    }
     (void)snprintf(w.path, sizeof w.path, "walk-%u.ctrf", serial++);
     return w;
 }
