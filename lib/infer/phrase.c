@@ -8,8 +8,9 @@
 /* Passages of about this many tokens make the best examples. */
 static const float EXAMPLE_TOKENS = 12;
 
-/* A word with a fainter valence is an opinion only in its context, and makes no phrase. */
-static const float LEAST_VALENCE = 1;
+/* A word with a fainter valence is an opinion only in its context, and makes no phrase unless
+ * it is denied: "no showers". */
+static const float LEAST_VALENCE = 2;
 /* A quote's quality is multiplied by these for each end that is at a pause or a contrast, for each
  * that is inside a clause, and if another topic is mentioned in the same words. */
 static const float AT_PAUSE = 0.8F, INSIDE_CLAUSE = 0.4F, SHARED = 0.6F;
@@ -50,7 +51,7 @@ static bool denies(const ctrf_phrase_source *source, size_t token) {
 /* The topic word that leans most to the side of `polarity`, or CTRF_NONE. */
 static uint32_t find_opinion(const ctrf_phrase_source *source, ctrf_span span, int32_t polarity) {
     uint32_t best = CTRF_NONE;
-    float most = LEAST_VALENCE;
+    float most = 0;
     for (uint32_t i = span.first; i < span.end; i++) {
         float value = (float)polarity * source->reader->values.at[i];
         if (value > most && is_site(source, i)) {
@@ -166,7 +167,7 @@ static ctrf_phrase find_phrase(const ctrf_phrase_source *source, ctrf_span span,
         else if (is_site(source, i))
             sum += ctrf_mix(ctrf_word_of(source->record->tokens[i]) + 1);
     }
-    if (first == last)
+    if (first == last || (!denied && fabsf(source->reader->values.at[opinion]) < LEAST_VALENCE))
         return phrase;
     phrase.start = source->tokens->list.at[first].start;
     phrase.end = source->tokens->list.at[last].end;

@@ -108,7 +108,8 @@ void ctrf_phrases_count_all(ctrf_phrases *phrases, const ctrf_phrases *others) {
         ctrf_spelling *spelling =
             bucket->counts[i] ? ctrf_phrases_count(phrases, bucket->keys[i], bucket->counts[i])
                               : NULL;
-        if (spelling && ctrf_spelling_gives_way(spelling, strlen(others->spellings[slot].text)))
+        if (spelling && ctrf_spelling_gives_way(spelling, others->spellings[slot].text,
+                                                strlen(others->spellings[slot].text)))
             *spelling = others->spellings[slot];
     }
 }

@@ -20,9 +20,15 @@ typedef struct {
     char text[CTRF_PHRASE_SIZE];
 } ctrf_spelling;
 
-/* The shortest wording of a phrase stands for it. */
-static inline bool ctrf_spelling_gives_way(const ctrf_spelling *spelling, size_t length) {
-    return !spelling->text[0] || length < strlen(spelling->text);
+/* The first of a phrase's shortest wordings stands for it, in lower case if that has been seen. */
+static inline bool ctrf_spelling_gives_way(const ctrf_spelling *spelling, const char *text,
+                                           size_t length) {
+    size_t own = strlen(spelling->text), alike = 0;
+    if (own != length)
+        return own == 0 || length < own;
+    while (alike < own && (text[alike] | 0x20) == (spelling->text[alike] | 0x20))
+        alike++;
+    return alike == own && memcmp(text, spelling->text, own) > 0;
 }
 
 /* All zeros has no room, and counts nothing. */

@@ -150,7 +150,8 @@ static void add_excerpts(ctrf_summary_t *summary, const ctrf_review *review,
         ctrf_spelling *spelling =
             mention->phrase ? ctrf_phrases_count(&excerpts->phrases, mention->phrase, 1) : NULL;
         if (spelling &&
-            ctrf_spelling_gives_way(spelling, mention->phrase_span[1] - mention->phrase_span[0])) {
+            ctrf_spelling_gives_way(spelling, review->text.text + mention->phrase_span[0],
+                                    mention->phrase_span[1] - mention->phrase_span[0])) {
             ctrf_passage phrase = passage_of(review, mention->phrase_span);
             ctrf_passage_copy(&phrase, spelling->text, sizeof spelling->text);
         }

@@ -15,19 +15,20 @@ def test_the_sample_is_what_its_generator_writes(run, root, sample):
 
 
 def test_the_text_helps_a_recommender(run, root, reviews, tmp_path):
-    """Each user keeps to one hotel and rates alike; each of 200 items is a few of its reviews."""
+    """Each user reviews two items of one hotel and rates them alike. Training has only one of the
+    two, so nothing but the text says which items go together."""
     reviews = reviews.sort_values("rating", kind="stable")
     place = reviews.groupby("hotel").cumcount()
     rows = reviews.assign(
-        item=reviews.hotel + (place % 25).astype(str), user=reviews.hotel + (place // 2).astype(str)
+        item=reviews.hotel + (place % 11).astype(str), user=reviews.hotel + (place // 2).astype(str)
     )[["user", "item", "rating", "text"]]
-    test = (place % 2 == 1) & (place % 3 == 0)
+    test = place % 2 == 1
     for name, part in ("train", rows[~test]), ("test", rows[test]):
         part.to_json(tmp_path / name, orient="records", lines=True)
     printed = run(sys.executable, root / "examples/ease.py", tmp_path / "train", tmp_path / "test")
     _, errors, recalls = (re.findall(r"\d\.\d+", line) for line in printed.splitlines())
-    assert errors[1] < errors[0]
-    assert recalls[1] > recalls[0]
+    assert float(errors[1]) < float(errors[0])
+    assert float(recalls[1]) > float(recalls[0]) + 0.05
 
 
 def test_two_mpi_ranks_fit_one_model(run, root, sample, reviews, tmp_path):

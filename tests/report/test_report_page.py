@@ -156,6 +156,18 @@ def test_a_topic_shows_its_words_quotes_and_reviews(show, sample_report, rows):
     assert page.inner_text("#topic h3") in settle(page).inner_text("article ul >> nth=0")
 
 
+def test_unstable_topics_are_marked(show, workshop, rows):
+    few = rows[:120]
+    model = workshop.fit(few)
+    topics = workshop.json("topics", model, few)
+    unstable = {topic["topic"] for topic in topics if topic["stability"] < 0.7}
+    marked = show(workshop.report(model, few)).locator("#ranking tr:has(.badge)").all()
+    assert {int(row.get_attribute("data-topic")) for row in marked} == unstable
+    assert 0 < len(unstable) < len(topics)
+    flags = [topic["unstable"] for topic in workshop.json("summarize", model, few)["topics"]]
+    assert flags == [topic["topic"] in unstable for topic in topics]
+
+
 def test_edited_topics(show, workshop, model, rows):
     edits = "--rename", "noise=sleep", "--merge", "pool=rooms", "--hide", "price"
     edited = workshop.edit(model, *edits)

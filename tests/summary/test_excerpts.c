@@ -51,7 +51,11 @@ static void common_phrases_outlast_a_flood_of_rare_ones(void **state) {
     for (size_t i = 0; i < 30000; i++) {
         add_said(summary, "rare", -1, (uint32_t)ctrf_random_next(&random) | 4, "a");
         if (i % 100 == 0)
-            add_said(summary, i == 500 ? "cold food" : "food was cold", -1, 1, i % 200 ? "a" : "b");
+            add_said(summary,
+                     i == 500  ? "cold food"
+                     : i % 300 ? "food was cold"
+                               : "COLD food",
+                     -1, 1, i % 200 ? "a" : "b");
         if (i >= 20000 && i % 50 == 0) /* when the tables are long since full */
             add_said(summary, "stale bread", -1, 2, "a");
     }

@@ -6,6 +6,8 @@
 #include "findings/formats.h"
 #include "input/numbers.h"
 
+#include <math.h>
+
 enum { TEXT_WORDS = 10, JSON_WORDS = 20, SENTENCES = 3, LONGEST_SENTENCE = 300 };
 enum { PRAISING, DAMNING, SIDES };
 
@@ -64,6 +66,8 @@ static void add_as_json(buffer_t *out, const topics_t *topics, size_t topic) {
     put_string(out, slice_of(ctrf_model_topic_name(model, topic)));
     put_key(out, "share");
     put_number(out, share_of(topics, topic), FLOAT_DIGITS);
+    put_key(out, "stability");
+    put_number(out, ctrf_model_topic_stabilities(model)[topic], FLOAT_DIGITS);
     for (size_t output = 0; put_each_output(out, model, "effect", output); output++)
         put_number(out, effect_of(topics, topic, output), FLOAT_DIGITS);
     put_key(out, "words");
@@ -128,6 +132,9 @@ static void add_as_text(buffer_t *out, const topics_t *topics, size_t topic) {
     if (supervised)
         buffer_format(out, ", effect %+.3f on '%s'", effect_of(topics, topic, output),
                       shown(ctrf_model_output_name(model, output)).text);
+    if (!isnan(ctrf_model_topic_stabilities(model)[topic]))
+        buffer_format(out, ", stability %.2f%s", ctrf_model_topic_stabilities(model)[topic],
+                      is_unstable(model, topic) ? " (unstable)" : "");
     buffer_char(out, '\n');
     add_word_line(out, topics, topic, "words", CTRF_RANK_PROBABLE);
     add_word_line(out, topics, topic, "distinctive", CTRF_RANK_DISTINCTIVE);

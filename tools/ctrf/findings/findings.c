@@ -129,6 +129,5 @@ shortlist_t similar_groups(const findings_t *findings, size_t group) {
 }
 
 bool is_unstable(const ctrf_model_t *model, size_t topic) {
-    (void)model, (void)topic;
-    return false; /* no fit measures stability */
+    return ctrf_model_topic_stabilities(model)[topic] < CTRF_STABLE;
 }

@@ -28,8 +28,8 @@ function complaintCard(number, rank) {
       trendBadge(number, "complaints")),
     html("p", { class: "big" }, html("b", { class: "cost" }, rateText(rate)), " of reviews"),
     html("p", { class: "note" }, `${counted(rate.count, "review")}; likely ${rateInterval(rate)}.`,
-      cost.value !== null && [html("br"), `Costs ${valueText(cost)} of predicted ${costName()}; ` +
-        `likely ${intervalText(cost)}.`]),
+      cost.value !== null &&
+        [html("br"), `Costs ${valueText(cost)} in ${costName()}; likely ${intervalText(cost)}.`]),
     phraseChips(number, "complaints", topic.complaint_phrases),
     html("div", {}, quoteList("cost", topic.complaint_quotes.slice(0, 3))),
     html("button", { class: "link",

@@ -42,7 +42,13 @@ const changeText = (estimate) => signed(estimate.value, digitsOf(estimate));
 const intervalText = (estimate) =>
   `${fixed(estimate.low, digitsOf(estimate))} to ${fixed(estimate.high, digitsOf(estimate))}`;
 
-const rateText = (rate) => `${valueText(scaled(rate, 100))}%`;
-const rateInterval = (rate) => `${intervalText(scaled(rate, 100))}%`;
+// However many reviews there are, the model's misreadings leave a rate good to two digits at most.
+function inPercent(rate) {
+  const estimate = scaled(rate, 100);
+  return { ...estimate, digits: Math.min(digitsOf(estimate), estimate.value < 9.95 ? 1 : 0) };
+}
+
+const rateText = (rate) => `${valueText(inPercent(rate))}%`;
+const rateInterval = (rate) => `${intervalText(inPercent(rate))}%`;
 const rateTitle = (rate) => `${rateText(rate)}, likely ${rateInterval(rate)}` +
   (rate.count === undefined ? "" : `: ${counted(rate.count, "review")}`);

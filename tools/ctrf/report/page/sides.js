@@ -39,7 +39,7 @@ function drawPairing() {
         [badge(SIDES[measure], `more for ${ahead.name}`), quoteList("", quotes)]));
   };
   const heading = (side, kind) => html("th", { class: kind },
-    html("b", {}, side.name), ` ${counted(side.reviews, "review")}`, thinBadge(side));
+    html("b", {}, side.name), html("br"), counted(side.reviews, "review"), thinBadge(side));
   const real = (topic) => Math.abs(gapOf(topic).differs);
   fill(find("#verdict"), verdict(sides.map(({ name }) => name), measure, gapOf));
   fill(find("#pairing"),
