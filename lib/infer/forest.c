@@ -2,6 +2,8 @@
 
 /* Sharing only saves work, so the search for a twin may give up. */
 enum { MOST_SIBLINGS = 6, WIDEST_VECTOR = 16 };
+/* Sites times topics. A forest sweeps faster, but past this it could take more than 50 MB. */
+enum { MOST_FOREST_CELLS = 1 << 20 };
 
 void ctrf_forest_free(ctrf_forest *forest) {
     free(forest->nodes.at);
@@ -68,20 +70,42 @@ static size_t find_places(ctrf_forest *forest) {
     return nodes;
 }
 
+static ctrf_node node_of_site(const ctrf_record *record, size_t site, uint32_t stride,
+                              uint32_t parent) {
+    ctrf_site own = record->sites[site];
+    return (ctrf_node){own.word * stride, 2 * own.set * stride,
+                       2 * (record->count.token_sets - 1 + own.link) * stride, parent};
+}
+
+static ctrf_status_t list_in_order(ctrf_forest *forest, const ctrf_record *record, uint32_t stride,
+                                   ctrf_error_t *error) {
+    CTRF_TRY(CTRF_RESIZE(forest->nodes, record->count.sites, error));
+    forest->roots = 0;
+    for (uint32_t t = 0; t < record->count.sites; t++) {
+        forest->nodes.at[t] = node_of_site(record, t, stride, record->sites[t].link ? t - 1 : t);
+        forest->node_of.at[t] = t;
+        forest->set_sizes.at[record->sites[t].set]++;
+    }
+    return CTRF_OK;
+}
+
 ctrf_status_t ctrf_forest_build(ctrf_forest *forest, const ctrf_record *record,
                                 const ctrf_topics *topics, ctrf_error_t *error) {
     size_t sites = record->count.sites;
     uint32_t before_links = record->count.token_sets - 1, stride = (uint32_t)topics->stride;
     uint32_t ones = (uint32_t)topics->words * stride;
-    CTRF_TRY(CTRF_RESERVE(forest->prefixes, record->count.token_sets + sites, error));
     CTRF_TRY(CTRF_RESIZE(forest->node_of, sites, error));
+    CTRF_TRY(CTRF_ZEROED(forest->set_sizes, record->count.token_sets, error));
+    forest->in_order = sites * CTRF_MAX(topics->count, (size_t)WIDEST_VECTOR) > MOST_FOREST_CELLS;
+    if (forest->in_order)
+        return list_in_order(forest, record, stride, error);
+    CTRF_TRY(CTRF_RESERVE(forest->prefixes, record->count.token_sets + sites, error));
     size_t depths = merge_prefixes(forest, record) + (size_t)1;
     CTRF_TRY(CTRF_ZEROED(forest->places, depths, error));
     size_t count = find_places(forest);
     CTRF_TRY(CTRF_RESIZE(forest->nodes, count, error));
     CTRF_TRY(CTRF_ZEROED(forest->ends, count, error));
     CTRF_TRY(CTRF_ZEROED(forest->through, count + WIDEST_VECTOR, error));
-    CTRF_TRY(CTRF_ZEROED(forest->set_sizes, record->count.token_sets, error));
     ctrf_node *nodes = forest->nodes.at;
     float *ends = forest->ends.at, *through = forest->through.at;
     for (size_t n = 0; n < count; n++)
@@ -105,10 +129,8 @@ ctrf_status_t ctrf_forest_build(ctrf_forest *forest, const ctrf_record *record,
 
     uint32_t previous = 0;
     for (size_t t = 0; t < sites; t++) {
-        ctrf_site site = record->sites[t];
         uint32_t n = forest->places.at[forest->node_of.at[t]]++;
-        nodes[n] = (ctrf_node){site.word * stride, 2 * site.set * stride,
-                               2 * (before_links + site.link) * stride, previous};
+        nodes[n] = node_of_site(record, t, stride, previous);
         __builtin_prefetch(topics->emissions.at + nodes[n].emission);
         __builtin_prefetch(topics->emissions.at + nodes[n].emission + stride - 1);
         ends[n] = (float)(t + 1 == sites || !record->sites[t + 1].link);

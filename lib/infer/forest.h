@@ -15,6 +15,7 @@ typedef struct {
 /* Reusable. All zeros is empty. */
 typedef struct {
     CTRF_VECTOR(ctrf_node) nodes;
+    bool in_order; /* see ctrf_objective */
     size_t roots;
     ctrf_floats ends, through, set_sizes;
     ctrf_ids node_of; /* each site's posterior node */

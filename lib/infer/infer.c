@@ -164,5 +164,6 @@ ctrf_status_t ctrf_infer(const ctrf_model_t *model, const ctrf_corpus_t *corpus,
     if (status == CTRF_OK)
         status = ctrf_infer_on(&pool, model, corpus, request, result, error);
     ctrf_pool_stop(&pool);
+    ctrf_result_trim(result);
     return status;
 }

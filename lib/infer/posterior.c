@@ -4,6 +4,9 @@
 
 /* Steps that promise less than this, in nats, no longer move a prediction. */
 static const double LEAST_GAIN = 0.02;
+/* A guess for the start: the share of the sites that are linked, and in the same topic as before.
+ */
+static const float STAYING_SHARE = 0.5F;
 
 void ctrf_posterior_free(ctrf_posterior *posterior) {
     ctrf_forest_free(&posterior->forest);
@@ -54,8 +57,11 @@ static ctrf_status_t lay_out(ctrf_posterior *posterior, const ctrf_record *recor
     const ctrf_forest *forest = &posterior->forest;
     size_t stride = topics->stride, features = posterior->priors.size;
     size_t sets = record->count.sets, nodes = forest->nodes.size;
-    CTRF_TRY(CTRF_RESERVE(posterior->rows,
-                          (4 * features + 4 * sets + 2 * nodes + 2) * stride + 2 * nodes, error));
+    size_t forward_rows = forest->in_order ? 2 * sets : nodes;
+    /* Two rows each of weights and scale, and of potentials and counts; the shares; and one that
+     * pads the reciprocals. */
+    size_t rows = 4 * features + 4 * sets + forward_rows + nodes + 2;
+    CTRF_TRY(CTRF_RESERVE(posterior->rows, rows * stride + 2 * nodes, error));
     ctrf_objective *o = &posterior->objective;
     *o = (ctrf_objective){.topics = topics->count,
                           .stride = stride,
@@ -68,6 +74,7 @@ static ctrf_status_t lay_out(ctrf_posterior *posterior, const ctrf_record *recor
                           .set_ends = posterior->set_ends.at,
                           .entries = posterior->entries.at,
                           .set_sizes = forest->set_sizes.at,
+                          .in_order = forest->in_order,
                           .roots = forest->roots,
                           .nodes = nodes,
                           .node = forest->nodes.at,
@@ -78,7 +85,7 @@ static ctrf_status_t lay_out(ctrf_posterior *posterior, const ctrf_record *recor
     o->potentials = o->scale + 2 * features * stride;
     o->counts = o->potentials + 2 * sets * stride;
     o->forward = o->counts + 2 * sets * stride;
-    o->marginals = o->forward + nodes * stride;
+    o->marginals = o->forward + forward_rows * stride;
     posterior->shares = o->marginals + nodes * stride;
     o->reciprocals = posterior->shares + stride;
     o->carries = o->reciprocals + nodes + stride;
@@ -95,8 +102,9 @@ static void start_at_prior(ctrf_posterior *posterior, size_t sites) {
     memset(squares, 0, o->features * sizeof *squares);
     const ctrf_entry *entry = o->entries;
     for (size_t s = 0; s < o->sets; s++) {
-        float size = s < o->token_sets ? o->set_sizes[s]
-                                       : 0.5F * (float)sites / (float)(o->sets - o->token_sets);
+        float size = s < o->token_sets
+                         ? o->set_sizes[s]
+                         : STAYING_SHARE * (float)sites / (float)(o->sets - o->token_sets);
         for (; entry < o->entries + o->set_ends[s]; entry++)
             squares[entry->feature] += size * entry->value * entry->value;
     }
@@ -128,6 +136,7 @@ ctrf_status_t ctrf_posterior_begin(ctrf_posterior *posterior, const ctrf_topics 
 }
 
 static bool is_cancelled(const ctrf_posterior *posterior, ctrf_error_t *error) {
+    /* Below this many cells, a whole solution takes less than a millisecond. */
     enum { LONG_DOCUMENT = 1 << 16 };
     return posterior->pool &&
            posterior->objective.nodes * posterior->objective.stride > LONG_DOCUMENT &&

@@ -33,8 +33,11 @@ void ctrf_posterior_free(ctrf_posterior *posterior);
 /* The documents in one task: enough to dwarf the cost of handing it out, and few enough to share
  * the work evenly and to notice a cancellation. */
 static inline size_t ctrf_documents_per_task(size_t mean_tokens, size_t topics) {
-    size_t count = 150000 / (CTRF_MAX(topics, 20) * (mean_tokens + 40));
-    return CTRF_CLAMP(count, 1, 32);
+    /* Tokens times topics: about half a millisecond. Reading a token costs as much as LEAST_TOPICS
+     * topics, and setting a document up as much as SETUP_TOKENS tokens. */
+    enum { TASK_CELLS = 150000, LEAST_TOPICS = 20, SETUP_TOKENS = 40, MOST_DOCUMENTS = 32 };
+    size_t count = TASK_CELLS / (CTRF_MAX(topics, LEAST_TOPICS) * (mean_tokens + SETUP_TOKENS));
+    return CTRF_CLAMP(count, 1, MOST_DOCUMENTS);
 }
 
 /* Takes up a document, which must stay in place, and puts `x` at the prior. */

@@ -6,19 +6,44 @@ ctrf_status_t ctrf_result_create(ctrf_result_t **result, ctrf_error_t *error) {
     return CTRF_NEW(*result, 1, error);
 }
 
-static void free_desk(ctrf_desk *desk) {
+static void free_scratch(ctrf_desk *desk) {
     ctrf_encoder_free(&desk->encoder);
     ctrf_posterior_free(&desk->posterior);
     ctrf_explainer_free(&desk->explainer);
     ctrf_span_finder_free(&desk->finder);
     ctrf_sentiment_reader_free(&desk->reader);
+    CTRF_FREE_ALL(desk->block.at, desk->sums.at, desk->explained.at);
+    memset(desk, 0, offsetof(ctrf_desk, outsize));
+}
+
+static void free_desk(ctrf_desk *desk) {
+    free_scratch(desk);
     ctrf_mentions_free(&desk->mentions);
-    CTRF_FREE_ALL(desk->block.at, desk->sums.at, desk->explained.at, desk->messages.at,
-                  desk->unseen_names.at, desk->token_spans.at, desk->token_topics.at,
-                  desk->sentence_spans.at, desk->sentence_topics.at, desk->sentence_lengths.at,
-                  desk->sentence_keys.at, desk->token_contributions.at, desk->token_posteriors.at,
-                  desk->sentence_contributions.at, desk->sentence_purities.at,
-                  desk->sentence_sentiments.at, desk->sentence_polarities.at);
+    CTRF_FREE_ALL(desk->messages.at, desk->unseen_names.at, desk->token_spans.at,
+                  desk->token_topics.at, desk->sentence_spans.at, desk->sentence_topics.at,
+                  desk->sentence_lengths.at, desk->sentence_keys.at, desk->token_contributions.at,
+                  desk->token_posteriors.at, desk->sentence_contributions.at,
+                  desk->sentence_purities.at, desk->sentence_sentiments.at,
+                  desk->sentence_polarities.at);
+}
+
+/* A rough count, from the two arrays that the others keep pace with. */
+static size_t scratch_bytes(const ctrf_desk *desk) {
+    enum { BYTES_PER_TOKEN = 160 };
+    return desk->encoder.annotation.tokens.list.capacity * BYTES_PER_TOKEN +
+           desk->posterior.rows.capacity * sizeof(float);
+}
+
+void ctrf_result_trim(ctrf_result_t *result) {
+    /* A document that needs more takes so long that allocating again adds little. */
+    enum { MOST_KEPT_BYTES = 32 << 20 };
+    for (size_t i = 0; i < result->desks.size; i++) {
+        ctrf_desk *desk = &result->desks.at[i];
+        if (scratch_bytes(desk) > MOST_KEPT_BYTES) {
+            free_scratch(desk);
+            desk->outsize = true;
+        }
+    }
 }
 
 void ctrf_result_free(ctrf_result_t *result) {
@@ -55,6 +80,12 @@ ctrf_status_t ctrf_result_prepare(ctrf_result_t *result, const ctrf_model_t *mod
     CTRF_TRY(CTRF_RESERVE(result->whereabouts, size, error));
     if (request.detail == CTRF_DETAIL_FULL)
         CTRF_TRY(CTRF_RESERVE(result->feature_weights, size * result->features * topics, error));
+    for (size_t i = 0; i < result->desks.size; i++) {
+        if (result->desks.at[i].outsize) {
+            free_desk(&result->desks.at[i]);
+            result->desks.at[i] = (ctrf_desk){0};
+        }
+    }
     while (result->desks.size < pool->size)
         CTRF_TRY(CTRF_PUSH(result->desks, (ctrf_desk){0}, error));
     for (size_t i = 0; i < pool->size; i++) {

@@ -16,6 +16,8 @@ typedef struct __attribute__((aligned(CTRF_ALIGNMENT))) {
     ctrf_floats sums;
     ctrf_floats explained; /* the document's tokens by outputs contributions */
 
+    /* All above is scratch, which was freed for its size if this is set. */
+    bool outsize;
     ctrf_bytes messages, unseen_names;
     ctrf_ids token_spans, token_topics, sentence_spans, sentence_topics, sentence_lengths;
     ctrf_floats token_contributions, token_posteriors;
@@ -54,6 +56,9 @@ struct ctrf_result {
  */
 ctrf_status_t ctrf_result_prepare(ctrf_result_t *result, const ctrf_model_t *model, size_t size,
                                   ctrf_request request, ctrf_pool *pool, ctrf_error_t *error);
+
+/* Frees the scratch that a very long document has left. Its results go with the next batch. */
+void ctrf_result_trim(ctrf_result_t *result);
 
 /* ctrf_infer, on threads that are already running. */
 ctrf_status_t ctrf_infer_on(ctrf_pool *pool, const ctrf_model_t *model, const ctrf_corpus_t *corpus,

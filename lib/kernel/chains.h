@@ -79,11 +79,9 @@ INLINE void step_backward(const ctrf_objective *o, size_t first, bool linked, si
         o->carries[o->node[first + i].parent] += carried[i];
 }
 
-/* Fills the marginals and counts, and returns log Z of the posterior chains less the prior's. */
-INLINE double sweep(const ctrf_objective *o, size_t width) {
-    for (size_t i = 0; i < 2 * o->sets * width; i++)
-        row(o->counts, 0, width)[i] = splat(0);
-
+/* Fills the marginals, adds to the counts, and returns log Z of the posterior chains less the
+ * prior's. A link's count still lacks the factor 1 + g. */
+INLINE double sweep_forest(const ctrf_objective *o, size_t width) {
     for (size_t n = 0; n < o->roots; n += CTRF_GROUP)
         step_forward(o, n, false, width);
     for (size_t n = o->roots; n < o->nodes; n += CTRF_GROUP)
@@ -92,8 +90,6 @@ INLINE double sweep(const ctrf_objective *o, size_t width) {
         step_backward(o, n - CTRF_GROUP, true, width);
     for (size_t n = 0; n < o->roots; n += CTRF_GROUP)
         step_backward(o, n, false, width);
-    for (size_t i = 2 * o->token_sets * width; i < 2 * o->sets * width; i++)
-        row(o->counts, 0, width)[i] *= row(o->potentials, 0, width)[i] + 1;
 
     size_t vectors = (o->nodes + LANES - 1) / LANES;
     for (size_t n = o->nodes; n < vectors * LANES; n++)

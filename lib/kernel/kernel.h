@@ -53,6 +53,9 @@ typedef struct {
     const ctrf_entry *entries;
     const float *set_sizes; /* the tokens in each token set */
 
+    /* If `in_order`, the nodes are just the tokens, and one without a link is its own parent. There
+     * are no `ends`, `through` or `carries`, and `forward` has the shape of `counts`. */
+    bool in_order;
     size_t roots, nodes;
     const ctrf_node *node;
     const float *ends;    /* the chains that end at each node */

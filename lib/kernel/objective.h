@@ -7,11 +7,26 @@
 #ifndef CTRF_KERNEL_OBJECTIVE_H
 #define CTRF_KERNEL_OBJECTIVE_H
 
-#include "kernel/chains.h"
+#include "kernel/long_chains.h"
 
 /* Within these bounds no product in a sweep leaves the range of a float or loses its accuracy. */
 static const float LEAST_TOKEN_POTENTIAL = -30, LEAST_LINK = -9, MOST_LINK = 15;
 static const float LEAST_LOG_VARIANCE = -30, MOST_LOG_VARIANCE = 10;
+
+/* The rest shape the preconditioner. They were tuned on reviews for the most gain in few steps, and
+ * since inference stops early, changing one changes what saved models predict. */
+
+/* Keeps a run's length below about 33 tokens, however strong the links. */
+static const float STAY_DAMPING = 0.97F;
+static const float LEAST_TOKENS = 1e-10F; /* for a topic, or a lane, that has none */
+/* The posterior's own spread cancels the rest of the curvature that an expected count gives. */
+static const float EXPECTED_CURVATURE = 0.35F;
+/* A count far below the observed one grows exponentially, so part of the gap counts too. */
+static const float SURPLUS_CURVATURE = 0.5F;
+/* Other features take shorter steps, and leave to the default one what they share with it. */
+static const float FEATURE_STEP = 0.25F;
+/* It is divided by 2 or more near the optimum: a little short of 2, which is Newton's step. */
+static const float LOG_VARIANCE_STEP = 3.4F;
 
 INLINE vec narrow(const double *x, size_t index) {
     vec result;
@@ -73,16 +88,26 @@ INLINE double set_potentials(const ctrf_objective *o, size_t width) {
     return shift;
 }
 
+/* Fills the marginals and counts, and returns log Z of the posterior chains less the prior's. */
+INLINE double sweep(const ctrf_objective *o, const ctrf_objective *shared, size_t width) {
+    for (size_t i = 0; i < 2 * o->sets * width; i++)
+        row(o->counts, 0, width)[i] = splat(0);
+    double log_ratio = o->in_order ? sweep_in_order(shared, width) : sweep_forest(o, width);
+    for (size_t i = 2 * o->token_sets * width; i < 2 * o->sets * width; i++)
+        row(o->counts, 0, width)[i] *= row(o->potentials, 0, width)[i] + 1;
+    return log_ratio;
+}
+
 /* How many times the variance of a topic's count exceeds that of independent tokens: a chain that
  * stays in its topic with probability p has (1 + p) / (1 - p). */
 INLINE void run_lengths(const ctrf_objective *o, vec *run, size_t width) {
     for (size_t v = 0; v < width; v++) {
-        vec tokens = splat(1e-10F), stays = splat(0);
+        vec tokens = splat(LEAST_TOKENS), stays = splat(0);
         for (size_t s = 0; s < o->token_sets; s++)
             tokens += row(o->counts, 2 * s + 1, width)[v];
         for (size_t s = o->token_sets; s < o->sets; s++)
             stays += row(o->counts, 2 * s + 1, width)[v];
-        run[v] = tokens / (tokens - 0.97F * stays);
+        run[v] = tokens / (tokens - STAY_DAMPING * stays);
     }
 }
 
@@ -138,13 +163,11 @@ INLINE double finish_feature(const ctrf_objective *o, size_t m, const vec *run, 
         divergence += offset[v] * pull[v] + variance * diagonal[v] - narrow(x, nu) - 1;
         widen(gradient, lambda, pull[v] - surplus);
         widen(gradient, nu, 0.5F * ratio - 0.5F);
-        /* Measured on reviews: the posterior's own spread cancels most of the count's curvature,
-         * a count far below the observed one grows exponentially, and the other features should
-         * leave to the default one what they share with it. */
-        vec curvature =
-            diagonal[v] + run[v] * (0.35F * expected + 0.5F * larger(surplus, splat(0)));
-        scale[lambda] = (m ? 0.25F : 1) / curvature;
-        scale[nu] = 3.4F / (1 + ratio + 0.5F * variance * variance * expected * run[v]);
+        vec curvature = diagonal[v] + run[v] * (EXPECTED_CURVATURE * expected +
+                                                SURPLUS_CURVATURE * larger(surplus, splat(0)));
+        scale[lambda] = (m ? FEATURE_STEP : 1) / curvature;
+        scale[nu] =
+            LOG_VARIANCE_STEP / (1 + ratio + 0.5F * variance * variance * expected * run[v]);
     }
     return 0.5 * total(divergence)[0] - prior->constant;
 }
@@ -160,7 +183,7 @@ INLINE double evaluate_at_width(const ctrf_objective *shared, const double *x, d
             exp_within(narrow(x, half + i), LEAST_LOG_VARIANCE, MOST_LOG_VARIANCE);
     }
     double value = set_potentials(o, width);
-    value += sweep(o, width);
+    value += sweep(o, shared, width);
     sum_counts(o, width);
     vec run[MAX_WIDTH];
     run_lengths(o, run, width);

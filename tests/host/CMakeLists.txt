@@ -6,8 +6,8 @@ foreach(function posix_memalign free pthread_create pthread_join pread pwrite fs
   target_link_options(ctrf_host_support INTERFACE LINKER:--wrap=${function})
 endforeach()
 
-foreach(name arguments cancelling damaged_models environment limits memory odd_input process saving
-             summaries threads)
+foreach(name arguments cancelling damaged_models environment limits long_documents memory odd_input
+             process saving summaries threads)
   ctrf_test(host_${name} test_${name}.c)
   target_link_libraries(host_${name} PRIVATE ctrf_host_support)
   set_tests_properties(host_${name} PROPERTIES TIMEOUT 900) # so that a hang is a failure

@@ -1,6 +1,7 @@
 #include "host/faults.h"
 
 #include <errno.h>
+#include <malloc.h>
 #include <pthread.h>
 #include <signal.h>
 #include <time.h>
@@ -55,11 +56,13 @@ WRAP(int, posix_memalign, void **block, size_t alignment, size_t size) {
     watch.bytes += (long)size;
     int failure = strikes(ALLOCATION) ? ENOMEM : __real_posix_memalign(block, alignment, size);
     watch.blocks += !failure;
+    watch.held_bytes += failure ? 0 : (long)malloc_usable_size(*block);
     return failure;
 }
 
 WRAP(void, free, void *block) {
     watch.blocks -= block != NULL;
+    watch.held_bytes -= (long)malloc_usable_size(block);
     __real_free(block);
 }
 

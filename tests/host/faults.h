@@ -27,6 +27,7 @@ bool fault_struck(void);
 typedef struct {
     atomic_long allocations, bytes; /* so far */
     atomic_long blocks;             /* not yet freed; a test's own calls of free lower it too */
+    atomic_long held_bytes;         /* in those blocks */
     atomic_long threads_started, threads_joined;
     atomic_long threads_open_to_signals;
     char file_calls[256]; /* while a fault is set: w, s, c and r for write, sync, close, rename */
