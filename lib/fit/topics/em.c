@@ -12,10 +12,9 @@ enum { COLD_EVALUATIONS = 4, WARM_EVALUATIONS = 3, SHARPENING_EVALUATIONS = 2 };
 
 static ctrf_status_t infer(ctrf_em *em, size_t document, ctrf_posterior *posterior,
                            ctrf_error_t *error) {
-    size_t evaluations = em->set->settings->evaluations;
+    size_t evaluations = COLD_EVALUATIONS;
     if (!em->cache.size)
-        return ctrf_posterior_solve(posterior, CTRF_MIN(evaluations, COLD_EVALUATIONS), NULL,
-                                    error);
+        return ctrf_posterior_solve(posterior, evaluations, NULL, error);
     float *cache = em->cache.at + document * em->cache_width;
     double *x = posterior->x.at;
     size_t size = posterior->x.size;
@@ -26,8 +25,7 @@ static ctrf_status_t infer(ctrf_em *em, size_t document, ctrf_posterior *posteri
         cache[i] = start;
     }
     if (em->cached.at[document])
-        evaluations =
-            CTRF_MIN(evaluations, (em->settled ? SHARPENING_EVALUATIONS : WARM_EVALUATIONS));
+        evaluations = em->settled ? SHARPENING_EVALUATIONS : WARM_EVALUATIONS;
     CTRF_TRY(ctrf_posterior_solve(posterior, evaluations, NULL, error));
     for (size_t i = 0; i < size; i++)
         cache[i] = (float)x[i] - cache[i];
