@@ -46,39 +46,44 @@ static double explained_by_word(const float *counts, const float *sums) {
     return 1 - (squares - between) / (tokens - words) / (spread / (tokens - 1));
 }
 
-static ctrf_hyperprior hyperprior_of(const ctrf_training_set *set, size_t feature,
+/* Variances and reaches are of weights that stand in an exponent. */
+static const ctrf_hyperprior DEFAULT_FEATURE = {.variance = 1, .reach = 10, .most_variance = 8};
+static const ctrf_hyperprior LINK = {.variance = 0.1, .reach = 3, .most_variance = 1};
+static const ctrf_hyperprior DOCUMENT_FEATURE = {.variance = 0.3, .reach = 5, .most_variance = 2};
+/* A wide prior on a token feature blurs the first rounds, and EM is long in recovering. Under a
+ * narrow one its mean moves in short steps, so those are hurried. */
+static const ctrf_hyperprior TOKEN_FEATURE = {
+    .variance = 0.07, .reach = 5, .most_variance = 2, .hurried = true};
+static const ctrf_hyperprior FIXED = {.variance = CTRF_FIXED_VARIANCE,
+                                      .most_variance = CTRF_FIXED_VARIANCE};
+/* A chain of links multiplies any lead that a topic has, and would starve the others. */
+static const double REACH_WITH_NEIGHBOURS = 0.3;
+/* Past this, a full covariance leaves the cache, and inverting it is most of a fit's work. */
+enum { MOST_CORRELATED_TOPICS = 256 };
+
+static ctrf_hyperprior hyperprior_of(const ctrf_training_set *set, size_t topics, size_t feature,
                                      const float *sums) {
     const ctrf_settings *settings = set->settings;
     int32_t kind = set->vocabulary->features.at[feature].kind;
-    bool all = settings->correlated == CTRF_CORRELATED_ALL;
-    /* A chain of links multiplies any lead that a topic has, and would starve the others. */
-    if (feature == 0)
-        return (ctrf_hyperprior){.variance = 1,
-                                 .reach = settings->links == CTRF_LINKS_NEIGHBOURS ? 0.3 : 10,
-                                 .most_variance = 8,
-                                 .correlated = settings->correlated != CTRF_CORRELATED_NONE};
-    if (kind == CTRF_FEATURE_LINK) {
-        bool leads = settings->links == CTRF_LINKS_FEATURES || feature == 1;
-        return (ctrf_hyperprior){.mean = leads ? settings->link_strength : 0,
-                                 .variance = 0.1,
-                                 .reach = 3,
-                                 .most_variance = 1,
-                                 .correlated = all};
-    }
-    if (kind == CTRF_FEATURE_TOKEN &&
+    if (feature && kind == CTRF_FEATURE_TOKEN &&
         explained_by_word(sums, sums + feature * ROW) > MOST_EXPLAINED)
-        return (ctrf_hyperprior){.variance = CTRF_FIXED_VARIANCE,
-                                 .most_variance = CTRF_FIXED_VARIANCE};
-    /* A wide prior on a token feature blurs the first rounds, and EM is long in recovering. Under a
-     * narrow one its mean moves in short steps, so those are hurried. */
-    if (kind == CTRF_FEATURE_TOKEN)
-        return (ctrf_hyperprior){
-            .variance = 0.07, .reach = 5, .most_variance = 2, .correlated = all, .hurried = true};
-    return (ctrf_hyperprior){.variance = 0.3, .reach = 5, .most_variance = 2, .correlated = all};
+        return FIXED;
+    ctrf_hyperprior prior = !feature                     ? DEFAULT_FEATURE
+                            : kind == CTRF_FEATURE_LINK  ? LINK
+                            : kind == CTRF_FEATURE_TOKEN ? TOKEN_FEATURE
+                                                         : DOCUMENT_FEATURE;
+    prior.correlated = settings->correlated == CTRF_CORRELATED_ALL ||
+                       (!feature && settings->correlated == CTRF_CORRELATED_DEFAULT &&
+                        topics <= MOST_CORRELATED_TOPICS);
+    if (!feature && settings->links == CTRF_LINKS_NEIGHBOURS)
+        prior.reach = REACH_WITH_NEIGHBOURS;
+    if (kind == CTRF_FEATURE_LINK && (settings->links == CTRF_LINKS_FEATURES || feature == 1))
+        prior.mean = settings->link_strength;
+    return prior;
 }
 
-ctrf_status_t ctrf_choose_hyperpriors(const ctrf_training_set *set, ctrf_hyperprior *hyperpriors,
-                                      ctrf_error_t *error) {
+ctrf_status_t ctrf_choose_hyperpriors(const ctrf_training_set *set, size_t topics,
+                                      ctrf_hyperprior *hyperpriors, ctrf_error_t *error) {
     const ctrf_vocabulary *vocabulary = set->vocabulary;
     size_t features = vocabulary->features.size;
     bool measure = false;
@@ -91,7 +96,7 @@ ctrf_status_t ctrf_choose_hyperpriors(const ctrf_training_set *set, ctrf_hyperpr
     if (status == CTRF_OK)
         status = CTRF_CLUSTER_SUM(set->cluster, sums, size, error);
     for (size_t m = 0; m < features; m++)
-        hyperpriors[m] = hyperprior_of(set, m, sums);
+        hyperpriors[m] = hyperprior_of(set, topics, m, sums);
     free(sums);
     return status;
 }

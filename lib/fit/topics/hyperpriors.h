@@ -20,7 +20,7 @@ typedef struct {
 } ctrf_hyperprior;
 
 /* Writes one for each feature, from a sample of the documents. */
-ctrf_status_t ctrf_choose_hyperpriors(const ctrf_training_set *set, ctrf_hyperprior *hyperpriors,
-                                      ctrf_error_t *error);
+ctrf_status_t ctrf_choose_hyperpriors(const ctrf_training_set *set, size_t topics,
+                                      ctrf_hyperprior *hyperpriors, ctrf_error_t *error);
 
 #endif

@@ -28,7 +28,7 @@ size_t ctrf_word_tasks(const ctrf_topics *topics) {
 ctrf_status_t ctrf_statistics_open(ctrf_statistics *s, ctrf_error_t *error) {
     const ctrf_topics *topics = s->topics;
     CTRF_TRY(CTRF_RESIZE(s->hyperpriors, topics->features, error));
-    CTRF_TRY(ctrf_choose_hyperpriors(s->set, s->hyperpriors.at, error));
+    CTRF_TRY(ctrf_choose_hyperpriors(s->set, topics->count, s->hyperpriors.at, error));
     size_t count = topics->count, size = CTRF_SUM_FEATURES;
     for (size_t m = 0; m < s->hyperpriors.size; m++) {
         s->hyperpriors.at[m].offset = size;
