@@ -61,7 +61,7 @@ typedef struct {
     const ctrf_points *points;
     size_t count, width; /* the components, and that padded */
     size_t length;       /* the points, padded */
-    ctrf_floats axes, scores;
+    ctrf_floats scores;
     ctrf_floats columns, rotated;                /* a row over the points for each component */
     ctrf_floats rotation, next, cubed, products; /* square, but for the last, which is a row */
     ctrf_ids order;                              /* 0, 1, 2 and so on */
@@ -139,13 +139,11 @@ static float improve(rotator *r) {
     return moved;
 }
 
-static ctrf_status_t find(rotator *r, ctrf_floats *loadings, ctrf_pool *pool, ctrf_error_t *error) {
+static ctrf_status_t find(rotator *r, const float *axes, ctrf_floats *loadings,
+                          ctrf_error_t *error) {
     const ctrf_points *points = r->points;
-    CTRF_TRY(CTRF_RESIZE(r->axes, r->count * points->width, error));
-    size_t n = r->count - 1;
-    CTRF_TRY(ctrf_whitening_axes(points, r->axes.at, &n, error));
-    CTRF_TRY(ctrf_project(points, r->axes.at, n, n, &r->scores, error));
-    r->count = ++n;
+    size_t n = r->count;
+    CTRF_TRY(ctrf_project(points, axes, n - 1, n - 1, &r->scores, error));
     CTRF_TRY(CTRF_ZEROED(r->columns, n * r->length, error));
     CTRF_TRY(CTRF_RESIZE(r->rotated, n * r->length, error));
     r->width = ctrf_padded_width(n);
@@ -161,7 +159,6 @@ static ctrf_status_t find(rotator *r, ctrf_floats *loadings, ctrf_pool *pool, ct
     for (size_t iteration = 0; iteration < MOST_ITERATIONS && moved > SETTLED; iteration++) {
         moved = improve(r);
         rotate(r);
-        CTRF_TRY(ctrf_pool_report(pool, error));
     }
     for (size_t i = 0; i < points->count; i++)
         for (size_t k = 0; k < n; k++)
@@ -169,12 +166,11 @@ static ctrf_status_t find(rotator *r, ctrf_floats *loadings, ctrf_pool *pool, ct
     return CTRF_OK;
 }
 
-ctrf_status_t ctrf_find_spikes(const ctrf_points *points, size_t *count, ctrf_floats *loadings,
-                               ctrf_pool *pool, ctrf_error_t *error) {
-    rotator r = {.points = points, .count = *count, .length = ctrf_padded_width(points->count)};
-    ctrf_status_t status = find(&r, loadings, pool, error);
-    *count = r.count;
-    CTRF_FREE_ALL(r.axes.at, r.scores.at, r.columns.at, r.rotated.at, r.rotation.at, r.next.at,
-                  r.cubed.at, r.order.at, r.products.at);
+ctrf_status_t ctrf_find_spikes(const ctrf_points *points, const float *axes, size_t count,
+                               ctrf_floats *loadings, ctrf_error_t *error) {
+    rotator r = {.points = points, .count = count, .length = ctrf_padded_width(points->count)};
+    ctrf_status_t status = find(&r, axes, loadings, error);
+    CTRF_FREE_ALL(r.scores.at, r.columns.at, r.rotated.at, r.rotation.at, r.next.at, r.cubed.at,
+                  r.order.at, r.products.at);
     return status;
 }

@@ -14,7 +14,7 @@ typedef struct {
 } ctrf_points;
 
 /* Writes up to `*count` rows, the strongest first, each of length one over its deviation. Lowers
- * `*count` if the points span fewer dimensions. */
+ * `*count` if the points span fewer dimensions. It calls OpenBLAS, so no worker may call it. */
 ctrf_status_t ctrf_whitening_axes(const ctrf_points *points, float *axes, size_t *count,
                                   ctrf_error_t *error);
 
@@ -22,10 +22,10 @@ ctrf_status_t ctrf_whitening_axes(const ctrf_points *points, float *axes, size_t
 ctrf_status_t ctrf_project(const ctrf_points *points, const float *axes, size_t count,
                            size_t stride, ctrf_floats *scores, ctrf_error_t *error);
 
-/* Fills `loadings` with points by `*count` values: the square of how far each lies out along each
- * spike. Lowers `*count`, which is at least 1, as above. */
-ctrf_status_t ctrf_find_spikes(const ctrf_points *points, size_t *count, ctrf_floats *loadings,
-                               ctrf_pool *pool, ctrf_error_t *error);
+/* From `count` - 1 whitening axes, fills `loadings` with points by `count` values: the square of
+ * how far each lies out along each spike. */
+ctrf_status_t ctrf_find_spikes(const ctrf_points *points, const float *axes, size_t count,
+                               ctrf_floats *loadings, ctrf_error_t *error);
 
 /* The least row width, in every kernel, that holds `count` values. */
 static inline size_t ctrf_padded_width(size_t count) {

@@ -5,106 +5,76 @@
 
 /* A passage is about as long as a review's topic words. */
 enum { PASSAGES = 512, PASSAGE_WORDS = 48 };
+enum { MOST_CANDIDATES = 32 }; /* for each subject: pairs less alike than so many count as none */
 
-/* Two ways to cut the sample's four parts in two. */
-static const unsigned HALVES[] = {0x3, 0xC, 0x5, 0xA};
-
-typedef struct {
-    size_t count;
-    ctrf_subjects half;
-    ctrf_floats view, memberships, own;
-    ctrf_floats whole_shares, half_shares; /* a standardised row over the passages for each */
-    ctrf_best pairs;
-    ctrf_flags paired;
-} comparison;
-
-static ctrf_status_t find_shares(comparison *c, const ctrf_subjects *s, ctrf_floats *shares,
-                                 ctrf_error_t *error) {
-    size_t count = c->count, words = s->company->words;
-    ctrf_points points = ctrf_subjects_points(s);
-    points.rows = s->contexts.at;
-    CTRF_TRY(ctrf_project(&points, s->centres.at, count, count, &c->memberships, error));
-    /* The words' own vectors have seen the whole sample, and would make any half agree with it. */
-    CTRF_TRY(CTRF_ZEROED(c->own, count, error));
-    for (size_t word = 0; word < words; word++)
-        ctrf_subject_memberships(c->memberships.at + word * count, c->own.at, s->uses.at[word],
-                                 count);
-
-    CTRF_TRY(CTRF_ZEROED(*shares, count * PASSAGES, error));
+static void sum_passages(const ctrf_subjects *s, size_t count, const float *memberships,
+                         float *shares) {
     const ctrf_ids *sample = &s->company->sample->words;
-    size_t seen = 0;
-    for (size_t i = 0; i < sample->size && seen < (size_t)PASSAGES * PASSAGE_WORDS; i++) {
-        size_t word = sample->at[i];
-        for (size_t k = 0; word < words && k < count; k++)
-            shares->at[k * PASSAGES + seen / PASSAGE_WORDS] +=
-                c->memberships.at[word * count + k] * (s->free_parts ? s->free_parts[word] : 1);
-        seen += word < words;
+    size_t seen = 0, words = s->company->words, at = 0;
+    for (; seen < PASSAGES; seen++) {
+        float sums[CTRF_MAX_TOPICS];
+        memset(sums, 0, count * sizeof *sums);
+        size_t length = 0;
+        for (; at < sample->size && length < PASSAGE_WORDS; at++) {
+            size_t word = sample->at[at];
+            if (word >= words)
+                continue;
+            float part = s->free_parts ? s->free_parts[word] : 1;
+            for (size_t k = 0; k < count; k++)
+                sums[k] += part * memberships[word * count + k];
+            length++;
+        }
+        if (length < PASSAGE_WORDS)
+            break;
+        for (size_t k = 0; k < count; k++)
+            shares[k * PASSAGES + seen] = sums[k];
     }
-    size_t passages = seen / PASSAGE_WORDS;
-    for (float *row = shares->at; row < shares->at + shares->size; row += PASSAGES) {
+    for (float *row = shares; row < shares + count * PASSAGES; row += PASSAGES) {
         float mean = 0;
-        for (size_t p = 0; p < passages; p++)
-            mean += row[p] / (float)passages;
-        for (size_t p = 0; p < PASSAGES; p++)
-            row[p] = p < passages ? row[p] - mean : 0;
-        ctrf_normalise_row(points.kernel, row, PASSAGES);
+        for (size_t p = 0; p < seen; p++)
+            mean += row[p] / (float)seen;
+        for (size_t p = 0; p < seen; p++)
+            row[p] -= mean;
+        ctrf_normalise_row(s->company->values.kernel, row, PASSAGES);
     }
+}
+
+ctrf_status_t ctrf_passage_shares(const ctrf_subjects *s, size_t count, ctrf_floats *shares,
+                                  ctrf_error_t *error) {
+    /* The words' own vectors have seen the whole sample, and would make any half agree with it. */
+    static const float NO_VECTOR[CTRF_MAX_TOPICS] = {0};
+    ctrf_points contexts = ctrf_subjects_points(s);
+    contexts.rows = s->contexts.at;
+    ctrf_floats memberships = {0};
+    CTRF_TRY(CTRF_ZEROED(*shares, count * PASSAGES, error));
+    CTRF_TRY(ctrf_project(&contexts, s->centres.at, count, count, &memberships, error));
+    for (size_t word = 0; word < contexts.count; word++)
+        ctrf_subject_memberships(memberships.at + word * count, NO_VECTOR, s->uses.at[word], count);
+    sum_passages(s, count, memberships.at, shares->at);
+    free(memberships.at);
     return CTRF_OK;
 }
 
-/* Adds each subject's squared correlation with its partner to `sums`. */
-static ctrf_status_t pair(comparison *c, const ctrf_kernel *kernel, float *sums,
-                          ctrf_error_t *error) {
-    size_t count = c->count;
-    c->pairs =
-        (ctrf_best){.most = count * count, .list = {c->pairs.list.at, 0, c->pairs.list.capacity}};
-    for (size_t i = 0; i < count * count; i++) {
-        float correlation = kernel->dot(c->whole_shares.at + i / count * PASSAGES,
-                                        c->half_shares.at + i % count * PASSAGES, PASSAGES);
+ctrf_status_t ctrf_pair_subjects(const ctrf_kernel *kernel, const float *whole, const float *half,
+                                 size_t count, float *likenesses, ctrf_error_t *error) {
+    ctrf_best pairs = {.most = count * MOST_CANDIDATES};
+    ctrf_status_t status = CTRF_OK;
+    for (size_t i = 0; status == CTRF_OK && i < count * count; i++) {
+        float correlation =
+            kernel->dot(whole + i / count * PASSAGES, half + i % count * PASSAGES, PASSAGES);
         if (correlation > 0)
-            CTRF_TRY(ctrf_best_offer(&c->pairs, correlation, i, error));
+            status = ctrf_best_offer(&pairs, correlation, i, error);
     }
-    ctrf_best_sort(&c->pairs);
-    CTRF_TRY(CTRF_ZEROED(c->paired, 2 * count, error));
-    for (size_t i = 0; i < c->pairs.list.size; i++) {
-        size_t ours = c->pairs.list.at[i].item / count, theirs = c->pairs.list.at[i].item % count;
-        if (c->paired.at[ours] || c->paired.at[count + theirs])
+    ctrf_best_sort(&pairs);
+    bool taken[CTRF_MAX_TOPICS] = {0};
+    memset(likenesses, 0, count * sizeof *likenesses);
+    for (size_t i = 0; i < pairs.list.size; i++) {
+        ctrf_scored pair = pairs.list.at[i];
+        if (likenesses[pair.item / count] > 0 || taken[pair.item % count])
             continue;
-        c->paired.at[ours] = c->paired.at[count + theirs] = true;
-        sums[ours] += (float)CTRF_MIN(c->pairs.list.at[i].score * c->pairs.list.at[i].score, 1);
+        taken[pair.item % count] = true;
+        likenesses[pair.item / count] = (float)CTRF_MIN(pair.score * pair.score, 1);
     }
-    return CTRF_OK;
-}
-
-static ctrf_status_t measure(comparison *c, const ctrf_subjects *whole, const float *axes,
-                             size_t dimensions, float *stabilities, ctrf_pool *pool,
-                             ctrf_error_t *error) {
-    size_t halves = CTRF_LENGTH(HALVES), width = ctrf_padded_width(CTRF_MAX(dimensions, 1));
-    memset(stabilities, 0, c->count * sizeof *stabilities);
-    CTRF_TRY(find_shares(c, whole, &c->whole_shares, error));
-    for (size_t h = 0; h < halves; h++) {
-        CTRF_TRY(ctrf_subjects_place_words(&c->half, HALVES[h], error));
-        ctrf_points view = ctrf_subjects_points(&c->half);
-        CTRF_TRY(ctrf_project(&view, axes, dimensions, width, &c->view, error));
-        view.rows = c->view.at;
-        view.width = width;
-        CTRF_TRY(ctrf_subjects_find(&c->half, &view, c->count, pool, error));
-        CTRF_TRY(find_shares(c, &c->half, &c->half_shares, error));
-        CTRF_TRY(pair(c, view.kernel, stabilities, error));
-    }
-    for (size_t k = 0; k < c->count; k++)
-        stabilities[k] /= (float)halves;
-    return CTRF_OK;
-}
-
-ctrf_status_t ctrf_measure_stability(const ctrf_subjects *whole, size_t count, const float *axes,
-                                     size_t dimensions, float *stabilities, ctrf_pool *pool,
-                                     ctrf_error_t *error) {
-    comparison c = {.count = count,
-                    .half = {.company = whole->company, .free_parts = whole->free_parts}};
-    ctrf_status_t status = measure(&c, whole, axes, dimensions, stabilities, pool, error);
-    ctrf_subjects_free(&c.half);
-    CTRF_FREE_ALL(c.view.at, c.memberships.at, c.own.at, c.whole_shares.at, c.half_shares.at,
-                  c.pairs.list.at, c.paired.at);
+    free(pairs.list.at);
     return status;
 }

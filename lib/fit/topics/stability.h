@@ -6,10 +6,13 @@
 
 #include "fit/topics/subjects.h"
 
-/* `whole` has `count` centres from the whole sample, and `axes` has `dimensions` rows that span its
- * points well enough. Writes `count` values from 0 to 1. */
-ctrf_status_t ctrf_measure_stability(const ctrf_subjects *whole, size_t count, const float *axes,
-                                     size_t dimensions, float *stabilities, ctrf_pool *pool,
-                                     ctrf_error_t *error);
+/* Fills `shares` with a standardised row over some passages for each of `count` subjects. */
+ctrf_status_t ctrf_passage_shares(const ctrf_subjects *subjects, size_t count, ctrf_floats *shares,
+                                  ctrf_error_t *error);
+
+/* Pairs the subjects of the whole sample with those of a half, by their shares, and writes each
+ * one's squared correlation with its partner. */
+ctrf_status_t ctrf_pair_subjects(const ctrf_kernel *kernel, const float *whole, const float *half,
+                                 size_t count, float *likenesses, ctrf_error_t *error);
 
 #endif

@@ -16,7 +16,8 @@ static const float TELLING_COMPANY = 0.2F, FEW_USES = 20;
 enum { REFINEMENTS = 3 };
 
 void ctrf_subjects_free(ctrf_subjects *s) {
-    CTRF_FREE_ALL(s->contexts.at, s->uses.at, s->rows.at, s->weights.at, s->centres.at);
+    CTRF_FREE_ALL(s->contexts.at, s->uses.at, s->rows.at, s->weights.at, s->reduced.at, s->axes.at,
+                  s->centres.at);
 }
 
 ctrf_status_t ctrf_subjects_place_words(ctrf_subjects *s, unsigned parts, ctrf_error_t *error) {
@@ -53,6 +54,29 @@ ctrf_points ctrf_subjects_points(const ctrf_subjects *s) {
                          s->weights.at};
 }
 
+ctrf_status_t ctrf_subjects_reduce(ctrf_subjects *s, const float *axes, size_t dimensions,
+                                   ctrf_error_t *error) {
+    ctrf_points points = ctrf_subjects_points(s);
+    s->reduced_width = ctrf_padded_width(CTRF_MAX(dimensions, 1));
+    return ctrf_project(&points, axes, dimensions, s->reduced_width, &s->reduced, error);
+}
+
+static ctrf_points reduced_points(const ctrf_subjects *s) {
+    ctrf_points points = ctrf_subjects_points(s);
+    points.rows = s->reduced.at;
+    points.width = s->reduced_width;
+    return points;
+}
+
+ctrf_status_t ctrf_subjects_whiten(ctrf_subjects *s, size_t count, ctrf_error_t *error) {
+    ctrf_points points = reduced_points(s);
+    size_t axes = CTRF_MIN(count, CTRF_MOST_SPIKES) - 1;
+    CTRF_TRY(CTRF_RESIZE(s->axes, axes * points.width, error));
+    CTRF_TRY(ctrf_whitening_axes(&points, s->axes.at, &axes, error));
+    s->spikes = axes + 1;
+    return CTRF_OK;
+}
+
 /* Moves to a centre the words that are more like it than like their own. */
 static void attract(const ctrf_points *points, const float *centre, float subject, float *likeness,
                     float *homes) {
@@ -69,7 +93,7 @@ static void attract(const ctrf_points *points, const float *centre, float subjec
 /* Subjects past the spikes are each founded by the weightiest word that is far from the rest, and
  * all then settle by spherical k-means. */
 static ctrf_status_t add_centres(ctrf_subjects *s, size_t found, size_t count, float *likeness,
-                                 ctrf_pool *pool, ctrf_error_t *error) {
+                                 ctrf_pool *pool, size_t worker, ctrf_error_t *error) {
     ctrf_points points = ctrf_subjects_points(s);
     size_t width = points.width;
     float *homes = likeness + points.count;
@@ -85,7 +109,7 @@ static ctrf_status_t add_centres(ctrf_subjects *s, size_t found, size_t count, f
                 most = fmaxf(most, claim);
             }
             attract(&points, centre, (float)k, likeness, homes);
-            CTRF_TRY(ctrf_pool_report(pool, error));
+            CTRF_TRY(ctrf_pool_check(pool, worker, error));
         }
         memset(s->centres.at, 0, count * width * sizeof(float));
         for (size_t word = 0; word < points.count; word++)
@@ -97,12 +121,13 @@ static ctrf_status_t add_centres(ctrf_subjects *s, size_t found, size_t count, f
     return CTRF_OK;
 }
 
-static ctrf_status_t find(ctrf_subjects *s, const ctrf_points *view, size_t count,
-                          ctrf_floats *scratch, ctrf_pool *pool, ctrf_error_t *error) {
+static ctrf_status_t find(ctrf_subjects *s, size_t count, ctrf_floats *scratch, ctrf_pool *pool,
+                          size_t worker, ctrf_error_t *error) {
     ctrf_points points = ctrf_subjects_points(s);
-    size_t spikes = CTRF_MIN(count, CTRF_MOST_SPIKES), width = points.width;
+    ctrf_points reduced = reduced_points(s);
+    size_t spikes = s->spikes, width = points.width;
     CTRF_TRY(CTRF_ZEROED(s->centres, count * width, error));
-    CTRF_TRY(ctrf_find_spikes(view, &spikes, scratch, pool, error));
+    CTRF_TRY(ctrf_find_spikes(&reduced, s->axes.at, spikes, scratch, error));
     for (size_t k = 0; k < spikes; k++) {
         for (size_t word = 0; word < points.count; word++)
             if (scratch->at[word * spikes + k] > 0)
@@ -114,13 +139,13 @@ static ctrf_status_t find(ctrf_subjects *s, const ctrf_points *view, size_t coun
     if (spikes == count)
         return CTRF_OK;
     CTRF_TRY(CTRF_ZEROED(*scratch, 2 * points.count, error));
-    return add_centres(s, spikes, count, scratch->at, pool, error);
+    return add_centres(s, spikes, count, scratch->at, pool, worker, error);
 }
 
-ctrf_status_t ctrf_subjects_find(ctrf_subjects *subjects, const ctrf_points *view, size_t count,
-                                 ctrf_pool *pool, ctrf_error_t *error) {
+ctrf_status_t ctrf_subjects_find(ctrf_subjects *subjects, size_t count, ctrf_pool *pool,
+                                 size_t worker, ctrf_error_t *error) {
     ctrf_floats scratch = {0};
-    ctrf_status_t status = find(subjects, view, count, &scratch, pool, error);
+    ctrf_status_t status = find(subjects, count, &scratch, pool, worker, error);
     free(scratch.at);
     return status;
 }

@@ -13,6 +13,9 @@ typedef struct {
     const float *free_parts;          /* for each word, what named topics leave of it; or NULL */
     ctrf_floats contexts;             /* each frequent word's company */
     ctrf_floats uses, rows, weights;
+    ctrf_floats reduced; /* the rows in fewer dimensions */
+    size_t reduced_width, spikes;
+    ctrf_floats axes;    /* among those */
     ctrf_floats centres; /* a unit row for each subject */
 } ctrf_subjects;
 
@@ -24,9 +27,12 @@ ctrf_status_t ctrf_subjects_place_words(ctrf_subjects *subjects, unsigned parts,
 
 ctrf_points ctrf_subjects_points(const ctrf_subjects *subjects);
 
-/* Sets `count` centres. They are found from `view`: the points, or the same in fewer dimensions. */
-ctrf_status_t ctrf_subjects_find(ctrf_subjects *subjects, const ctrf_points *view, size_t count,
-                                 ctrf_pool *pool, ctrf_error_t *error);
+/* The next three set `count` centres. They are apart because only the calling thread may whiten. */
+ctrf_status_t ctrf_subjects_reduce(ctrf_subjects *subjects, const float *axes, size_t dimensions,
+                                   ctrf_error_t *error);
+ctrf_status_t ctrf_subjects_whiten(ctrf_subjects *subjects, size_t count, ctrf_error_t *error);
+ctrf_status_t ctrf_subjects_find(ctrf_subjects *subjects, size_t count, ctrf_pool *pool,
+                                 size_t worker, ctrf_error_t *error);
 
 /* From the products of a word's company, and of its own vector, with each centre, to the chance
  * that it is on each subject. `company` is replaced. */
