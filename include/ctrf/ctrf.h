@@ -120,9 +120,10 @@ CTRF_API ctrf_status_t ctrf_options_set_progress(ctrf_options_t *options, ctrf_p
 
 /* Starts fits from `model`, which must outlive them; NULL starts afresh. Words and features are
  * matched by name, new ones are taken in, and topics keep their number and names. Options that are
- * not set take the values that `model` was fitted with. Give the fit every document, old and new,
- * or the new ones alone; see the option "warm_documents". A model written by the option
- * "checkpoint" resumes its fit. */
+ * not set take the values that `model` was fitted with. Give the fit all or nearly all of the
+ * model's documents, with any new ones, or the new ones alone. The model knows its own, in any
+ * order. Given only a part of them, the fit fails unless the option "warm_documents" says what is
+ * meant. A model written by the option "checkpoint" resumes its own fit, and no other. */
 CTRF_API ctrf_status_t ctrf_options_set_start(ctrf_options_t *options, const ctrf_model_t *model,
                                               ctrf_error_t *error);
 
@@ -385,11 +386,20 @@ CTRF_API const float *ctrf_model_topic_weights(const ctrf_model_t *model, size_t
 /* The response that follows from a score, on the user's scale. */
 CTRF_API double ctrf_model_link(const ctrf_model_t *model, size_t output, double score);
 
-/* How the fit went: "documents", "rounds", "heldout_documents", "heldout_objective" (per word);
- * "heldout_r2" for each response, or "heldout_accuracy"; "maxmargin" (0 or 1); and the readout's
- * "penalty", which was chosen on "penalty_documents" at "penalty_loss". After an update,
- * "added_documents" were new and gave the held-out figures, and "full_fit_documents" were in the
- * last full fit. Owned by the model. */
+/* The distribution of a response in the training documents, copies aside: up to 21 rows of a lowest
+ * value, a highest value and a count, in rising order. Each value has a row of its own if there is
+ * room. A class has one row, with its count. A model from version 0.1 has none. */
+CTRF_API size_t ctrf_model_histogram_size(const ctrf_model_t *model, size_t output);
+CTRF_API const double *ctrf_model_histogram(const ctrf_model_t *model, size_t output);
+
+/* How the fit went: "documents", of which "copies" were left out as repeats; "rounds",
+ * "heldout_documents", "heldout_objective" (per word); "heldout_r2" for each response, or
+ * "heldout_accuracy"; "maxmargin" (0 or 1); and the readout's "penalty", which was chosen on
+ * "penalty_documents" at "penalty_loss". After an update, "added_documents" were new and gave the
+ * held-out figures, and "full_fit_documents" were in the last full fit. "known_documents" were
+ * passed over, if only some of the model's own were given. A full fit from a model had the share
+ * "start_share" of that model's documents, and one from a checkpoint took over "resumed_rounds".
+ * Owned by the model. */
 CTRF_API const ctrf_figures_t *ctrf_model_figures(const ctrf_model_t *model);
 
 enum {

@@ -1,5 +1,5 @@
-/* Numbers the distinct 64-bit keys of one document. Small enough to stay in the first-level cache,
- * and reset in proportion to the document. */
+/* Numbers the distinct 64-bit keys of a document or a corpus. It is reset in proportion to their
+ * number, so one document's stay in the first-level cache. */
 #ifndef CTRF_BASE_INDEX_H
 #define CTRF_BASE_INDEX_H
 
@@ -24,12 +24,24 @@ static inline ctrf_status_t ctrf_index_reset(ctrf_index *index, size_t most, ctr
     return CTRF_ZEROED(index->slots, (size_t)1 << (64 - index->shift), error);
 }
 
+/* The slot that has the key, or else the empty one where it belongs. */
+static inline size_t ctrf_index_slot(const ctrf_index *index, uint64_t key) {
+    size_t i = (key * 0x9E3779B97F4A7C15U) >> index->shift;
+    while (index->slots.at[i] && index->keys.at[index->slots.at[i] - 1] != key)
+        i = (i + 1) & (index->slots.size - 1);
+    return i;
+}
+
+/* The key's number, or CTRF_NONE. */
+static inline uint32_t ctrf_index_find(const ctrf_index *index, uint64_t key) {
+    return index->slots.at[ctrf_index_slot(index, key)] - 1;
+}
+
 /* A new key gets the next number. */
 static inline uint32_t ctrf_index_number(ctrf_index *index, uint64_t key) {
-    size_t i = (key * 0x9E3779B97F4A7C15U) >> index->shift;
-    for (; index->slots.at[i]; i = (i + 1) & (index->slots.size - 1))
-        if (index->keys.at[index->slots.at[i] - 1] == key)
-            return index->slots.at[i] - 1;
+    size_t i = ctrf_index_slot(index, key);
+    if (index->slots.at[i])
+        return index->slots.at[i] - 1;
     index->keys.at[index->keys.size++] = key;
     index->slots.at[i] = (uint32_t)index->keys.size;
     return index->slots.at[i] - 1;

@@ -39,6 +39,8 @@ typedef struct {
     bool word_weights, learned_polarity, builtin_priors, feature_counts, bounded;
     double penalty, epsilon;
     size_t class_weights;
+    const char *missing_values;
+    bool keep_copies, check_ratings;
     const char *text_columns, *rating_order, *input_form;
 
     size_t threads, memory_mb;

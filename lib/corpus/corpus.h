@@ -53,9 +53,6 @@ static inline size_t ctrf_corpus_mean_tokens(const ctrf_corpus_t *corpus) {
 /* NaN if missing. */
 double ctrf_corpus_response(const ctrf_corpus_t *corpus, size_t response, size_t document);
 
-/* A hash of all that a document holds, whichever corpus it is in. */
-uint64_t ctrf_corpus_digest(const ctrf_corpus_t *corpus, size_t document);
-
 /* Refuses a streamed corpus, on behalf of `function`. */
 ctrf_status_t ctrf_corpus_require_held(const ctrf_corpus_t *corpus, const char *function,
                                        ctrf_error_t *error);

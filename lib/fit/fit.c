@@ -2,6 +2,7 @@
  * update replaces. */
 #include "base/random.h"
 #include "fit/data/encode.h"
+#include "fit/data/end_values.h"
 #include "fit/data/features.h"
 #include "fit/data/outputs.h"
 #include "fit/data/progress.h"
@@ -13,6 +14,7 @@
 #include "fit/update/inherit.h"
 #include "fit/update/merge.h"
 #include "fit/update/readout.h"
+#include "fit/update/resume.h"
 #include "fit/update/topics.h"
 #include "math/dense.h"
 #include "model/topic_names.h"
@@ -31,6 +33,8 @@ typedef struct {
 
     ctrf_model_t *model;
     ctrf_warm_start warm;
+    ctrf_decision decision;
+    ctrf_model_t *checkpoint; /* as found at the option's path */
     const ctrf_model_t *base; /* in an update, the model that the documents are added to */
     ctrf_training_set set;
     ctrf_guides guides;
@@ -46,8 +50,7 @@ static ctrf_status_t check_ranks_agree(job *fit, ctrf_error_t *error) {
     uint64_t digest = 4 * fit->options->settings.warm_documents +
                       2 * (fit->options->given[ctrf_option_find("min_count")] != NULL) +
                       (uint64_t)fit->method;
-    for (size_t i = 0; start && i < start->topics.probabilities.size; i++)
-        digest = ctrf_mix(digest) + (uint64_t)(0x1p40F * start->topics.probabilities.at[i]);
+    digest = ctrf_mix(2 * digest + fit->options->settings.check_ratings) + ctrf_hash_topics(start);
     digest = ctrf_mix(digest) + ctrf_model_saved_size(fit->options->prior);
     for (size_t row = 0; row < CTRF_OPTION_COUNT; row++)
         for (const char *c = fit->model->pipeline.options->given[row]; c && *c; c++)
@@ -119,14 +122,20 @@ static ctrf_status_t choose_vocabulary(job *fit, ctrf_scan *scan, ctrf_earlier_w
     return ctrf_terms_open(&model->readout.terms, &model->vocabulary, &model->pipeline, error);
 }
 
-static ctrf_status_t scan_documents(job *fit, ctrf_source *source, ctrf_scan *scan,
-                                    ctrf_error_t *error) {
-    bool update;
-    CTRF_TRY(ctrf_scan_for_warm_start(&fit->warm, source, scan, &update, error));
-    fit->base = update ? fit->warm.start : NULL;
-    return ctrf_scan_settle_text(scan, source, &fit->model->pipeline,
-                                 update ? &fit->base->pipeline : NULL,
-                                 update ? &fit->base->vocabulary.words : NULL, error);
+/* An update with no new document stops after its decision. */
+static ctrf_status_t scan_and_encode(job *fit, ctrf_source *source, ctrf_scan *scan,
+                                     ctrf_earlier_words *earlier, ctrf_error_t *error) {
+    ctrf_model_t *model = fit->model;
+    CTRF_TRY(ctrf_decide_and_scan(&fit->warm, source, &fit->decision, scan, error));
+    const ctrf_model_t *base = fit->base = fit->decision.update ? fit->warm.start : NULL;
+    if (!scan->all_documents)
+        return CTRF_OK;
+    CTRF_TRY(ctrf_scan_settle_text(scan, source, &model->pipeline, base ? &base->pipeline : NULL,
+                                   base ? &base->vocabulary.words : NULL, error));
+    CTRF_TRY(choose_vocabulary(fit, scan, earlier, error));
+    ctrf_tally_free(&scan->words); /* the largest part, and of no more use */
+    CTRF_TRY(ctrf_record_documents(model, base, &fit->decision, scan, error));
+    return ctrf_encode_documents(source, scan, &model->readout, &fit->set, &model->warning, error);
 }
 
 static ctrf_status_t read_documents(job *fit, const ctrf_corpus_t *corpus, ctrf_error_t *error) {
@@ -145,16 +154,9 @@ static ctrf_status_t read_documents(job *fit, const ctrf_corpus_t *corpus, ctrf_
     ctrf_source source = {.corpus = corpus, .pool = &fit->pool, .cluster = &fit->cluster};
     ctrf_scan scan = {0};
     ctrf_earlier_words earlier = {0};
-    ctrf_status_t status = scan_documents(fit, &source, &scan, error);
-    if (status == CTRF_OK)
-        status = choose_vocabulary(fit, &scan, &earlier, error);
-    ctrf_tally_free(&scan.words); /* the largest part, and of no more use */
-    if (status == CTRF_OK)
-        status = ctrf_encode_documents(&source, &scan, &model->readout, &fit->set, error);
-    model->training = (ctrf_training){.method = fit->method,
-                                      .documents = scan.all_documents,
-                                      .full_fit_documents = scan.all_documents,
-                                      .digest = scan.digest};
+    model->training.method = fit->method;
+    ctrf_status_t status = scan_and_encode(fit, &source, &scan, &earlier, error);
+    ctrf_source_free(&source);
     ctrf_scan_free(&scan);
     free(earlier.counts.at);
     return status;
@@ -188,6 +190,11 @@ static ctrf_status_t learn_topics(job *fit, ctrf_error_t *error) {
                                          ctrf_seconds() + given->checkpoint_seconds},
                          .from = CTRF_ENCODED,
                          .to = set->targets.width ? CTRF_TOPICS_LEARNED : 1};
+    if (!fit->base)
+        CTRF_TRY(ctrf_resume(&fit->cluster, model, &plan, &fit->checkpoint, error));
+    if (plan.start && plan.start->training.stop_reason == CTRF_STOP_CHECKPOINT)
+        CTRF_TRY(ctrf_figures_add(&model->figures, "resumed_rounds", -1,
+                                  (double)plan.start->training.rounds, error));
     ctrf_em_outcome outcome;
     CTRF_TRY(fit->base
                  ? ctrf_update_topics(set, plan, &model->topics, &outcome, error)
@@ -210,8 +217,10 @@ static ctrf_status_t learn_topics(job *fit, ctrf_error_t *error) {
 
 static ctrf_status_t learn_readout(job *fit, ctrf_error_t *error) {
     ctrf_model_t *model = fit->model;
-    model->training.penalty = ctrf_inherited_penalty(&fit->warm, model->readout.task);
-    CTRF_TRY(fit->base ? ctrf_update_readout(&fit->set, &model->topics, fit->base, &model->readout,
+    model->training.penalty = fit->base ? fit->base->training.penalty
+                                        : ctrf_inherited_penalty(&fit->warm, model->readout.task);
+    CTRF_TRY(fit->base ? ctrf_update_readout(&fit->set, &model->topics, fit->base,
+                                             fit->options->settings.check_ratings, &model->readout,
                                              &model->figures, error)
                        : ctrf_fit_readout(&fit->set, &model->topics, fit->priors, &model->readout,
                                           &model->training.penalty, &fit->associations,
@@ -226,11 +235,24 @@ static ctrf_status_t learn_valences(job *fit, ctrf_error_t *error) {
                              (float)(earlier / (double)fit->model->training.documents), error);
 }
 
+static ctrf_status_t learn(job *fit, ctrf_error_t *error) {
+    if (fit->options->settings.check_ratings)
+        CTRF_TRY(ctrf_check_end_values(&fit->set, &fit->model->readout, error));
+    CTRF_TRY(ctrf_weigh_documents(&fit->set, fit->base ? NULL : &fit->model->readout, error));
+    CTRF_TRY(learn_topics(fit, error));
+    if (fit->set.targets.width)
+        CTRF_TRY(learn_readout(fit, error));
+    CTRF_TRY(learn_valences(fit, error));
+    return ctrf_edits_inherit(fit->model, fit->options->start, error);
+}
+
 /* For users. A later fit reads the training record itself. */
 static ctrf_status_t report_training(ctrf_model_t *model, ctrf_error_t *error) {
     const ctrf_training *training = &model->training;
     ctrf_figures_t *figures = &model->figures;
-    CTRF_TRY(ctrf_figures_add(figures, "documents", -1, (double)training->documents, error));
+    CTRF_TRY(ctrf_figures_add(figures, "documents", -1,
+                              (double)(training->documents + training->copies), error));
+    CTRF_TRY(ctrf_figures_add(figures, "copies", -1, (double)training->copies, error));
     CTRF_TRY(ctrf_figures_add(figures, "full_fit_documents", -1,
                               (double)training->full_fit_documents, error));
     CTRF_TRY(ctrf_figures_add(figures, "rounds", -1, (double)training->rounds, error));
@@ -247,15 +269,12 @@ static ctrf_status_t report_training(ctrf_model_t *model, ctrf_error_t *error) {
 static ctrf_status_t run_stages(job *fit, const ctrf_corpus_t *corpus, ctrf_error_t *error) {
     CTRF_TRY(create_model(fit, error));
     CTRF_TRY(read_documents(fit, corpus, error));
-    CTRF_TRY(ctrf_weigh_documents(&fit->set, fit->base ? NULL : &fit->model->readout, error));
-    CTRF_TRY(learn_topics(fit, error));
-    if (fit->set.targets.width)
-        CTRF_TRY(learn_readout(fit, error));
-    if (fit->base)
-        CTRF_TRY(ctrf_merge_with_base(fit->model, fit->base, error));
-    CTRF_TRY(learn_valences(fit, error));
+    CTRF_TRY(fit->set.all_documents ? learn(fit, error)
+                                    : ctrf_copy_base(&fit->model, fit->base, error));
+    CTRF_TRY(fit->base ? ctrf_merge_with_base(fit->model, fit->base, &fit->decision, error)
+                       : ctrf_figures_add(&fit->model->figures, "start_share", -1,
+                                          fit->decision.given, error));
     CTRF_TRY(report_training(fit->model, error));
-    CTRF_TRY(ctrf_edits_inherit(fit->model, fit->options->start, error));
 
     /* Never hand out a model that could be saved but not loaded. */
     if (ctrf_model_check(fit->model, error) == CTRF_OK)
@@ -292,6 +311,8 @@ static ctrf_status_t fit_model(const ctrf_corpus_t *corpus, const ctrf_options_t
     ctrf_training_set_free(&fit.set);
     ctrf_priors_free(fit.priors);
     free(fit.associations.at);
+    ctrf_model_free(fit.checkpoint);
+    free(fit.decision.selection.sketch.entries.at);
     ctrf_pool_stop(&fit.pool);
     ctrf_store_close(&fit.store);
     if (status == CTRF_OK && model) {

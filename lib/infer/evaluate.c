@@ -33,8 +33,9 @@ static ctrf_status_t add_response(evaluation *e, size_t output, ctrf_error_t *er
     for (size_t document = 0; document < e->result->size; document++) {
         double truth;
         CTRF_TRY(ctrf_in_document(
-            ctrf_readout_response(readout, output, e->corpus, document, &truth, error), document,
-            error));
+            ctrf_readout_response(readout, ctrf_model_settings(e->model)->missing_values, output,
+                                  e->corpus, document, &truth, error),
+            document, error));
         double weight = e->corpus->documents.at[document].weight;
         if (isnan(truth) || weight == 0)
             continue;
@@ -57,9 +58,18 @@ static ctrf_status_t add_response(evaluation *e, size_t output, ctrf_error_t *er
     return ctrf_figures_add(e->figures, "coverage", about, covered / count, error);
 }
 
+/* By the counts where the model has them, since its shares follow the weights. */
+static size_t commonest_class(const ctrf_model_t *model) {
+    const ctrf_histogram *counts = model->histograms.at;
+    size_t commonest = ctrf_readout_commonest(&model->readout);
+    for (size_t i = 0; i < model->histograms.size; i++)
+        commonest = counts[i].bins->count > counts[commonest].bins->count ? i : commonest;
+    return commonest;
+}
+
 static ctrf_status_t add_classes(evaluation *e, ctrf_error_t *error) {
     const ctrf_readout *readout = &e->model->readout;
-    size_t commonest = ctrf_readout_commonest(readout), classes = readout->outputs.size;
+    size_t commonest = commonest_class(e->model), classes = readout->outputs.size;
     /* By the corpus's own labels, since the model may lack some. */
     double members[CTRF_MAX_OUTPUTS] = {0}, recalled[CTRF_MAX_OUTPUTS] = {0};
     double trivial = 0, loss = 0, predictable = 0;

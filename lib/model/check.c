@@ -136,7 +136,8 @@ static bool training_is_sound(const ctrf_training *training) {
     const ctrf_penalty *penalty = &training->penalty;
     return training->method >= 0 && training->method <= CTRF_METHOD_MARGIN &&
            training->stop_reason >= 0 && training->stop_reason <= CTRF_STOP_CHECKPOINT &&
-           training->rounds < MOST && training->documents < MOST &&
+           training->rounds < MOST && training->documents < MOST && training->copies < MOST &&
+           ctrf_sketch_is_sound(&training->sketch) &&
            training->full_fit_documents <= training->documents && penalty->value >= 0 &&
            penalty->documents >= 0 && penalty->loss >= 0 &&
            isfinite(penalty->value + penalty->documents + penalty->loss);
@@ -149,6 +150,11 @@ static bool report_is_sound(const ctrf_model_t *model) {
             figure->output < -1 || figure->output >= (int32_t)model->readout.outputs.size)
             return false;
     }
+    if (model->histograms.size && model->histograms.size != model->readout.outputs.size)
+        return false;
+    for (size_t i = 0; i < model->histograms.size; i++)
+        if (!ctrf_histogram_is_sound(&model->histograms.at[i]))
+            return false;
     return training_is_sound(&model->training) && model->warning.size &&
            !model->warning.at[model->warning.size - 1] &&
            ctrf_all_within(&model->effects, -3e38F, 3e38F);

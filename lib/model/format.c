@@ -83,9 +83,16 @@ static void transfer_training(ctrf_archive *archive, ctrf_training *training) {
     CTRF_ARCHIVE_VALUE(archive, "training.penalty", training->penalty.value);
     CTRF_ARCHIVE_VALUE(archive, "training.penalty_documents", training->penalty.documents);
     CTRF_ARCHIVE_VALUE(archive, "training.penalty_loss", training->penalty.loss);
+    CTRF_ARCHIVE_VALUE(archive, "training.copies", training->copies);
+    CTRF_ARCHIVE_VALUE(archive, "training.start_hash", training->start_hash);
+    CTRF_ARCHIVE_VECTOR(archive, "training.sketch", training->sketch.entries);
+    CTRF_ARCHIVE_VALUE(archive, "training.sketch_partial", training->sketch.partial);
 }
 
 static void transfer_report(ctrf_archive *archive, ctrf_model_t *model) {
+    CTRF_ARCHIVE_MEMBER(archive, "histograms", model->histograms, bins);
+    CTRF_ARCHIVE_MEMBER(archive, "histograms.sizes", model->histograms, size);
+    CTRF_ARCHIVE_MEMBER(archive, "histograms.coarseness", model->histograms, coarseness);
     CTRF_ARCHIVE_VECTOR(archive, "effects", model->effects);
     CTRF_ARCHIVE_MEMBER(archive, "figures", model->figures.list, name);
     CTRF_ARCHIVE_MEMBER(archive, "figures.outputs", model->figures.list, output);

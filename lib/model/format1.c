@@ -172,6 +172,7 @@ static void convert_training(ctrf_model_t *model) {
     ctrf_training *training = &model->training;
     training->method =
         figure(model, "maxmargin") == 1 ? CTRF_METHOD_MARGIN : CTRF_METHOD_LIKELIHOOD;
+    training->sketch.partial = true;
     training->rounds = (uint64_t)figure(model, "rounds");
     training->documents = (uint64_t)figure(model, "documents");
     training->full_fit_documents = (uint64_t)figure(model, "full_fit_documents");

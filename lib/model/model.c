@@ -15,6 +15,7 @@ void ctrf_model_free(ctrf_model_t *model) {
     ctrf_topics_free(&model->topics);
     ctrf_readout_free(&model->readout);
     ctrf_edits_free(&model->edits);
+    CTRF_FREE_ALL(model->training.sketch.entries.at, model->histograms.at);
     free(model->effects.at);
     free(model->figures.list.at);
     free(model->warning.at);
@@ -157,6 +158,16 @@ double ctrf_model_link(const ctrf_model_t *model, size_t output, double score) {
         return NAN;
     return ctrf_readout_to_user(&model->readout, output,
                                 ctrf_readout_link(&model->readout, output, score));
+}
+
+size_t ctrf_model_histogram_size(const ctrf_model_t *model, size_t output) {
+    return model && output < model->histograms.size ? model->histograms.at[output].size : 0;
+}
+
+const double *ctrf_model_histogram(const ctrf_model_t *model, size_t output) {
+    return ctrf_model_histogram_size(model, output)
+               ? (const double *)model->histograms.at[output].bins
+               : NULL;
 }
 
 const ctrf_figures_t *ctrf_model_figures(const ctrf_model_t *model) {

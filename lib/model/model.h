@@ -4,7 +4,9 @@
 
 #include "model/edits.h"
 #include "model/figures.h"
+#include "model/histogram.h"
 #include "model/seeds.h"
+#include "model/sketch.h"
 #include "model/topics.h"
 #include "readout/readout.h"
 
@@ -20,8 +22,11 @@ typedef struct {
 typedef struct {
     int32_t method, stop_reason;
     uint64_t rounds;
-    uint64_t documents, full_fit_documents; /* 0 in a checkpoint */
-    uint64_t digest;                        /* of the documents, by which an update knows them */
+    uint64_t documents, full_fit_documents; /* without copies; 0 in a checkpoint */
+    uint64_t copies;
+    uint64_t digest;     /* of the documents and copies; in a checkpoint, a hash of its fit */
+    uint64_t start_hash; /* in a checkpoint, of the model that its fit started from */
+    ctrf_sketch sketch;
     ctrf_penalty penalty;
 } ctrf_training;
 
@@ -35,7 +40,8 @@ struct ctrf_model {
 
     ctrf_edits edits;
     ctrf_training training;
-    ctrf_floats effects; /* outputs by K */
+    CTRF_VECTOR(ctrf_histogram) histograms; /* one for each output, or none */
+    ctrf_floats effects;                    /* outputs by K */
     ctrf_figures_t figures;
     ctrf_bytes warning; /* with its NUL */
 };

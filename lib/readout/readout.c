@@ -2,6 +2,8 @@
 
 #include "corpus/categories.h"
 
+#include "corpus/missing.h"
+
 #include <math.h>
 
 /* Past these, exp gives 0 or infinity. */
@@ -44,12 +46,13 @@ ctrf_status_t ctrf_to_fitted_scale(bool log_response, const char *name, double *
     return CTRF_OK;
 }
 
-ctrf_status_t ctrf_readout_response(const ctrf_readout *readout, size_t output,
+ctrf_status_t ctrf_readout_response(const ctrf_readout *readout, const char *missing, size_t output,
                                     const ctrf_corpus_t *corpus, size_t document, double *value,
                                     ctrf_error_t *error) {
     const char *name = ctrf_strings_get(&readout->names, output, NULL);
     uint32_t response = ctrf_strings_translate(&readout->names, output, &corpus->response_names);
     *value = response == CTRF_NONE ? NAN : ctrf_corpus_response(corpus, response, document);
+    *value = ctrf_is_missing(missing, *value) ? NAN : *value;
     return ctrf_to_fitted_scale(readout->log_response, name, value, error);
 }
 

@@ -77,8 +77,8 @@ static inline float *ctrf_term_row(const ctrf_readout *readout, size_t term) {
     return readout->word_rows.at + term * ctrf_term_width(readout);
 }
 
-/* A document's response on the fitted scale, or NaN. */
-ctrf_status_t ctrf_readout_response(const ctrf_readout *readout, size_t output,
+/* A document's response on the fitted scale; NaN if it has none, or one in the list `missing`. */
+ctrf_status_t ctrf_readout_response(const ctrf_readout *readout, const char *missing, size_t output,
                                     const ctrf_corpus_t *corpus, size_t document, double *value,
                                     ctrf_error_t *error);
 

@@ -93,7 +93,7 @@ static void ranks_pool_their_responses_and_features(void **state) {
     assert_string_equal(ctrf_model_output_name(model, 1), "aspect");
     assert_true(find_feature(model, "age") > 0);
 
-    deal(ranks, 2, (size_t[]){100, 200}, NULL, RECIPES, "");
+    deal(ranks, 2, (size_t[]){100, 200}, NULL, RECIPES, "warm_documents=all");
     for (size_t r = 0; r < 2; r++)
         OK(ctrf_options_set_start, ranks[r].options, model);
     ctrf_model_free(agreed_model(ranks, 2));

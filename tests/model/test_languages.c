@@ -192,6 +192,7 @@ static void a_warm_start_keeps_the_old_rules_that_a_fresh_fit_should_drop(void *
 static void a_seed_is_a_word_whatever_icu_says(void **state) {
     (void)state;
     ctrf_options_t *options = options_with(QUICK);
+    OK(ctrf_options_set, options, "keep_copies", "true");
     OK(ctrf_options_set, options, "seed_words", "room: 的房间; food: 早餐");
     ctrf_model_t *model = fit_and_reload(reviews(&chinese, 0, 100), options);
     assert_words(model, "的房间 早餐", true);

@@ -150,12 +150,12 @@ static void new_words_and_features_are_learned(void **state) {
 
 static void a_batch_of_complaints_does_not_sour_the_model(void **state) {
     (void)state;
-    static uint32_t order[OLD];
-    sort_by_rating(order, OLD);
+    static uint32_t order[2 * OLD];
+    sort_by_rating(order, COUNT_OF(order));
     ctrf_model_t *old = fit_recipe(&(recipe){ctrf_fit_mle, RATED, ""}, OLD, PINNED_TOPICS);
     ctrf_corpus_t *worst = empty_corpus();
-    for (size_t i = 0; i < NEW; i++)
-        OK(add_planted, worst, order[i], 1, RATED);
+    for (size_t i = 0; ctrf_corpus_size(worst) < NEW; i++)
+        OK(add_planted, worst, order[i], order[i] >= OLD, RATED);
     ctrf_model_t *model = continued(old, ctrf_fit_mle, worst, "");
     assert_at_least(test_score(model, RATED), test_score(old, RATED) - 0.02);
     ctrf_model_free(old);
@@ -174,7 +174,8 @@ static void many_updates_stay_bounded_and_ask_for_a_full_fit(void **state) {
         model = next;
     }
     assert_at_least(test_score(model, RATED), score - 0.01);
-    assert_at_most((double)ctrf_model_saved_size(model), size + 2000);
+    size_t sketched = 2 * (size_t)OLD * sizeof(uint64_t);
+    assert_at_most((double)(ctrf_model_saved_size(model) - sketched), size + 2000);
     ctrf_model_free(model);
 }
 

@@ -43,7 +43,8 @@ static void words_and_features_are_matched_by_name(void **state) {
     ctrf_corpus_t *before = changed_reviews(false), *after = changed_reviews(true);
     ctrf_model_t *old = fit_with(before, "topics=4 seed_words=spa:t2w0,t2w1;rooms:t0w0,t0w1");
     /* Too few rounds to learn anything afresh. */
-    ctrf_model_t *model = fit_by_options(ctrf_fit_mle, after, starting_from(old, "max_rounds=2"));
+    ctrf_model_t *model =
+        fit_by_options(ctrf_fit_mle, after, starting_from(old, "max_rounds=2 warm_documents=all"));
     assert_same_numbers(old, model);
     assert_string_equal(ctrf_model_topic_name(model, 0), "spa");
 
@@ -122,12 +123,47 @@ static void a_checkpoint_resumes_its_fit(void **state) {
     ctrf_corpus_free(corpus);
 }
 
+/* The rounds that a fit takes over from a copy of `checkpoint` at its path, or NaN. */
+static double resumed_by(const ctrf_model_t *checkpoint, fit_method method,
+                         const ctrf_corpus_t *corpus, ctrf_options_t *options) {
+    char directory[] = "/tmp/ctrf-test-XXXXXX", path[64];
+    assert_non_null(mkdtemp(directory));
+    snprintf(path, sizeof path, "%s/checkpoint", directory);
+    OK(ctrf_model_save, checkpoint, path);
+    OK(ctrf_options_set, options, "checkpoint", path);
+    ctrf_model_t *model = fit_by_options(method, corpus, options);
+    assert_int_equal(unlink(path) | rmdir(directory), 0);
+    double rounds = ctrf_figures_find(ctrf_model_figures(model), "resumed_rounds", -1);
+    ctrf_model_free(model);
+    return rounds;
+}
+
+static void a_checkpoint_resumes_no_other_fit(void **state) {
+    (void)state;
+    ctrf_corpus_t *corpus = planted_corpus(0, 300, RATED), *other = planted_corpus(1, 300, RATED);
+    ctrf_model_t *checkpoint = interrupted_fit(corpus, "topics=4");
+    ctrf_model_t *start = fit_with(corpus, "topics=4");
+    assert_near(resumed_by(checkpoint, ctrf_fit_mle, corpus, options_with("topics=4")),
+                model_figure(checkpoint, "rounds", -1), 0);
+    assert_true(isnan(resumed_by(checkpoint, ctrf_fit_mle, other, options_with("topics=4"))));
+    assert_true(isnan(resumed_by(checkpoint, ctrf_fit_mle, corpus, options_with("topics=3"))));
+    assert_true(isnan(resumed_by(checkpoint, ctrf_fit_mle, corpus, starting_from(start, ""))));
+    assert_true(
+        isnan(resumed_by(checkpoint, ctrf_fit_maxmargin, corpus, options_with("topics=4"))));
+    assert_fit_fails(other, starting_from(checkpoint, ""), CTRF_ERROR_ARGUMENT, "another fit");
+    ctrf_model_free(checkpoint);
+    ctrf_model_free(start);
+    ctrf_corpus_free(corpus);
+    ctrf_corpus_free(other);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(topics_keep_their_numbers_whatever_the_seed),
         cmocka_unit_test(words_and_features_are_matched_by_name),
         cmocka_unit_test(the_number_of_topics_cannot_change),
         cmocka_unit_test(a_checkpoint_resumes_its_fit),
+        cmocka_unit_test(a_checkpoint_resumes_no_other_fit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

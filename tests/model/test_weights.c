@@ -43,11 +43,15 @@ static void light_documents_hardly_count(void **state) {
     }
 }
 
-static void only_ratios_matter(void **state) {
+static void only_ratios_matter_and_zero_leaves_a_document_out(void **state) {
     (void)state;
     const recipe how = {ctrf_fit_mle, RATED, ""};
     assert_near(score_of(&how, half_wrong(RATED, 1, 0.25)),
                 score_of(&how, half_wrong(RATED, 1024, 256)), 0);
+    ctrf_corpus_t *right = empty_corpus();
+    for (size_t d = 0; d < DOCUMENTS; d += 2)
+        OK(add_planted, right, d, 1, RATED);
+    assert_near(score_of(&how, half_wrong(RATED, 1, 0)), score_of(&how, right), 0);
 }
 
 static void bad_weights_are_refused(void **state) {
@@ -60,6 +64,7 @@ static void bad_weights_are_refused(void **state) {
                          CTRF_ERROR_INPUT);
         assert_contains(error.message, "document 5");
     }
+    assert_fit_fails(corpus, options_with(""), CTRF_ERROR_INPUT, "weight is zero");
     ctrf_corpus_free(corpus);
 }
 
@@ -94,7 +99,7 @@ static void balanced_classes_find_the_rare_one(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(light_documents_hardly_count),
-        cmocka_unit_test(only_ratios_matter),
+        cmocka_unit_test(only_ratios_matter_and_zero_leaves_a_document_out),
         cmocka_unit_test(bad_weights_are_refused),
         cmocka_unit_test(balanced_classes_find_the_rare_one),
     };

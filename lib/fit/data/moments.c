@@ -38,6 +38,7 @@ void ctrf_distribution_sample(ctrf_distribution *distribution, double value, uin
 
 void ctrf_distribution_merge(ctrf_distribution *sum, const ctrf_distribution *part) {
     ctrf_moments_merge(&sum->moments, part->moments);
+    ctrf_histogram_merge(&sum->histogram, &part->histogram);
     for (size_t slot = 0; slot < CTRF_SAMPLE_SLOTS; slot++)
         offer(sum, slot, part->priorities[slot], part->sample[slot]);
 }

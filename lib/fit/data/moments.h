@@ -3,8 +3,9 @@
 #ifndef CTRF_FIT_DATA_MOMENTS_H
 #define CTRF_FIT_DATA_MOMENTS_H
 
+#include "model/histogram.h"
+
 #include <stdbool.h>
-#include <stdint.h>
 
 typedef struct {
     double count, mean, squares; /* the last is the sum of squared deviations */
@@ -19,6 +20,7 @@ typedef struct {
     ctrf_moments moments;
     uint16_t priorities[CTRF_SAMPLE_SLOTS]; /* each slot keeps the value with the highest */
     float sample[CTRF_SAMPLE_SLOTS];
+    ctrf_histogram histogram; /* only for a response, on the user's scale, or a class */
 } ctrf_distribution;
 
 void ctrf_moments_merge(ctrf_moments *sum, ctrf_moments part);

@@ -1,5 +1,6 @@
 #include "fit/data/scan.h"
 
+#include "corpus/missing.h"
 #include "fit/data/progress.h"
 #include "infer/posterior.h"
 #include "readout/readout.h"
@@ -24,8 +25,8 @@ typedef struct {
     ctrf_bytes key;
     ctrf_ids entries; /* in the named, of the batch's features */
 
-    const ctrf_corpus_t *batch;
-    size_t first, count, number, each;
+    const ctrf_visit *visit;
+    size_t each;
 } scanner;
 
 static void free_distributions(ctrf_distributions *named) {
@@ -60,8 +61,8 @@ static ctrf_status_t enter(ctrf_distributions *named, const char *name, uint32_t
     return CTRF_PUSH(named->list, ((ctrf_distribution){0}), error);
 }
 
-static uint64_t ticket_of(const scanner *s, size_t document) {
-    return s->source->cluster->rank << 32 | (s->number + document - s->first);
+static uint64_t ticket_of(const scanner *s, size_t i) {
+    return s->source->cluster->rank << 32 | (s->visit->number + i);
 }
 
 static void add_value(ctrf_distribution *distribution, double value, uint64_t ticket) {
@@ -113,15 +114,15 @@ static ctrf_status_t enter_feature(scanner *s, int32_t kind, const char *name, u
 }
 
 static ctrf_status_t scan_features(scanner *s, ctrf_error_t *error) {
-    const ctrf_corpus_t *batch = s->batch;
+    const ctrf_corpus_t *batch = s->visit->batch;
     CTRF_TRY(CTRF_RESIZE(s->entries, batch->feature_kinds.size, error));
     for (size_t i = 0; i < s->entries.size; i++)
         CTRF_TRY(enter_feature(s, batch->feature_kinds.at[i],
                                ctrf_strings_get(&batch->feature_names, i, NULL), &s->entries.at[i],
                                error));
     bool raw = false;
-    for (size_t d = s->first; d < s->first + s->count; d++) {
-        const ctrf_document *document = &batch->documents.at[d];
+    for (size_t d = 0; d < s->visit->count; d++) {
+        const ctrf_document *document = &batch->documents.at[s->visit->documents[d]];
         raw |= document->raw;
         for (size_t i = 0; i < document->columns; i++) {
             const ctrf_column *column = &batch->columns.at[document->column + i];
@@ -145,30 +146,35 @@ static ctrf_status_t scan_features(scanner *s, ctrf_error_t *error) {
 }
 
 static ctrf_status_t scan_response(scanner *s, size_t response, ctrf_error_t *error) {
-    const char *name = ctrf_strings_get(&s->batch->response_names, response, NULL);
+    const ctrf_visit *visit = s->visit;
+    const char *name = ctrf_strings_get(&visit->batch->response_names, response, NULL);
     uint32_t entry;
     CTRF_TRY(enter(&s->scan->responses, name, &entry, error));
-    for (size_t i = 0; i < s->count; i++) {
-        double value = ctrf_corpus_response(s->batch, response, s->first + i);
-        CTRF_TRY(
-            ctrf_in_document(ctrf_to_fitted_scale(s->settings->log_response, name, &value, error),
-                             s->source->skipped + s->number + i, error));
-        if (!isnan(value))
-            add_value(&s->scan->responses.list.at[entry], value, ticket_of(s, s->first + i));
+    ctrf_distribution *distribution = &s->scan->responses.list.at[entry];
+    for (size_t i = 0; i < visit->count; i++) {
+        double value = ctrf_corpus_response(visit->batch, response, visit->documents[i]);
+        if (ctrf_is_missing(s->settings->missing_values, value))
+            continue;
+        ctrf_histogram_add(&distribution->histogram, value);
+        CTRF_TRY(ctrf_in_visit(ctrf_to_fitted_scale(s->settings->log_response, name, &value, error),
+                               visit, i, error));
+        add_value(distribution, value, ticket_of(s, i));
     }
     return CTRF_OK;
 }
 
 static ctrf_status_t scan_outputs(scanner *s, ctrf_error_t *error) {
-    for (size_t response = 0; response < ctrf_strings_size(&s->batch->response_names); response++)
+    const ctrf_corpus_t *batch = s->visit->batch;
+    for (size_t response = 0; response < ctrf_strings_size(&batch->response_names); response++)
         CTRF_TRY(scan_response(s, response, error));
-    for (size_t d = s->first; d < s->first + s->count; d++) {
-        uint32_t entry, label = s->batch->documents.at[d].label;
+    for (size_t i = 0; i < s->visit->count; i++) {
+        uint32_t entry, label = batch->documents.at[s->visit->documents[i]].label;
         if (label == CTRF_NONE)
             continue;
-        CTRF_TRY(enter(&s->scan->labels, ctrf_strings_get(&s->batch->labels, label, NULL), &entry,
-                       error));
+        CTRF_TRY(
+            enter(&s->scan->labels, ctrf_strings_get(&batch->labels, label, NULL), &entry, error));
         ctrf_moments_add(&s->scan->labels.list.at[entry].moments, 1);
+        ctrf_histogram_add(&s->scan->labels.list.at[entry].histogram, 1);
     }
     return check_outputs(s->scan, error);
 }
@@ -193,13 +199,14 @@ static ctrf_status_t count_words(ctrf_tally *tally, const ctrf_tokens *tokens,
 static ctrf_status_t count_task(void *context, size_t task, size_t worker, ctrf_error_t *error) {
     scanner *s = context;
     ctrf_tokens *tokens = &s->counters[worker].tokens;
-    for (size_t i = task * s->each; i < ctrf_task_end(task, s->count, s->each); i++) {
-        CTRF_TRY(
-            ctrf_in_document(ctrf_find_tokens(s->pipeline, s->batch, s->first + i, tokens, error),
-                             s->source->skipped + s->number + i, error));
+    const ctrf_visit *visit = s->visit;
+    for (size_t i = task * s->each; i < ctrf_task_end(task, visit->count, s->each); i++) {
+        size_t document = visit->documents[i];
+        CTRF_TRY(ctrf_in_visit(ctrf_find_tokens(s->pipeline, visit->batch, document, tokens, error),
+                               visit, i, error));
         CTRF_TRY(count_words(&s->counters[worker].tally, tokens, error));
         CTRF_TRY(ctrf_text_scan_add(&s->scan->text, worker, tokens,
-                                    s->batch->documents.at[s->first + i].raw, error));
+                                    visit->batch->documents.at[document].raw, error));
     }
     return CTRF_OK;
 }
@@ -215,26 +222,19 @@ static ctrf_status_t collect_counts(scanner *s, ctrf_error_t *error) {
     return ctrf_tally_prune(words, ctrf_tally_threshold(words, 1, room), error);
 }
 
-static ctrf_status_t visit(void *context, const ctrf_corpus_t *batch, size_t first, size_t end,
-                           size_t number, ctrf_error_t *error) {
+static ctrf_status_t scan_visit(void *context, const ctrf_visit *visit, ctrf_error_t *error) {
     scanner *s = context;
-    s->batch = batch;
-    s->first = first;
-    s->count = end - first;
-    s->number = number;
-    s->each = ctrf_documents_per_task(ctrf_corpus_mean_tokens(batch), 1);
-    s->scan->documents = number + s->count;
+    s->visit = visit;
+    s->each = ctrf_documents_per_task(ctrf_corpus_mean_tokens(visit->batch), 1);
+    s->scan->documents = visit->number + visit->count;
     if (!s->words_only) {
         CTRF_TRY(scan_outputs(s, error));
         CTRF_TRY(scan_features(s, error));
     }
-    /* A stream's length is not known yet, so the fraction creeps towards this stage's end. */
-    enum { HALFWAY_DOCUMENTS = 50000 };
     ctrf_pool_stage(s->source->pool, "counting words", 0,
-                    CTRF_SCANNED * (double)s->scan->documents /
-                        (double)(s->scan->documents + HALFWAY_DOCUMENTS));
-    CTRF_TRY(
-        ctrf_pool_run(s->source->pool, ctrf_task_count(s->count, s->each), count_task, s, error));
+                    CTRF_SCANNED * (double)s->scan->documents / (double)s->source->wanted);
+    CTRF_TRY(ctrf_pool_run(s->source->pool, ctrf_task_count(visit->count, s->each), count_task, s,
+                           error));
     return s->scan->documents % CTRF_WINDOW ? CTRF_OK : collect_counts(s, error);
 }
 
@@ -248,7 +248,7 @@ static ctrf_status_t make_pass(ctrf_scan *scan, ctrf_source *source, const ctrf_
     CTRF_TRY(CTRF_NEW(s.counters, source->pool->size, error));
     for (size_t worker = 0; worker < source->pool->size; worker++)
         s.counters[worker].tally.width = CTRF_WORD_COUNTERS;
-    ctrf_status_t status = ctrf_source_pass(source, visit, &s, error);
+    ctrf_status_t status = ctrf_source_pass(source, scan_visit, &s, error);
     if (status == CTRF_OK)
         status = collect_counts(&s, error);
     for (size_t worker = 0; worker < source->pool->size; worker++) {
@@ -299,8 +299,6 @@ static ctrf_status_t share(ctrf_scan *scan, const ctrf_source *source, ctrf_byte
     for (size_t word = 0; word < ctrf_strings_size(&scan->words.keys); word++)
         sizes[1] += (double)*ctrf_tally_at(&scan->words, word);
     CTRF_TRY(CTRF_CLUSTER_SUM(cluster, sizes, 2, error));
-    if (sizes[0] == 0)
-        return CTRF_FAIL(error, CTRF_ERROR_INPUT, "there are no documents to fit");
     scan->all_documents = (size_t)sizes[0];
     scan->mean_tokens = (size_t)(sizes[1] / sizes[0]);
 
@@ -308,9 +306,6 @@ static ctrf_status_t share(ctrf_scan *scan, const ctrf_source *source, ctrf_byte
     CTRF_TRY(share_distributions(cluster, own, all, &scan->features, error));
     CTRF_TRY(share_distributions(cluster, own, all, &scan->responses, error));
     CTRF_TRY(share_distributions(cluster, own, all, &scan->labels, error));
-    CTRF_TRY(ctrf_cluster_gather(cluster, &source->digest, sizeof source->digest, all, error));
-    for (size_t rank = 0; rank < cluster->size; rank++)
-        scan->digest += ((const uint64_t *)all->at)[rank];
     return check_outputs(scan, error);
 }
 
@@ -323,15 +318,10 @@ ctrf_status_t ctrf_scan_share(ctrf_scan *scan, const ctrf_source *source, ctrf_e
 
 static ctrf_status_t count_words_again(ctrf_scan *scan, ctrf_source *source,
                                        const ctrf_pipeline *pipeline, ctrf_error_t *error) {
-    size_t documents = scan->documents;
-    uint64_t digest = source->digest;
     ctrf_tally_free(&scan->words);
     ctrf_language_counts_clear(&scan->text.languages);
     scan->documents = 0;
     CTRF_TRY(make_pass(scan, source, pipeline, true, error));
-    if (scan->documents != documents || source->digest != digest)
-        return CTRF_FAIL(error, CTRF_ERROR_INPUT,
-                         "the source gave other documents on its second pass");
     CTRF_TRY(ctrf_tally_share(&scan->words, source->cluster, error));
     return ctrf_language_counts_finish(&scan->text.languages, source->cluster, error);
 }

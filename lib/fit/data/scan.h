@@ -1,4 +1,4 @@
-/* The first pass of a fit: counting words, and summing up features and responses. */
+/* The second pass of a fit: counting words, and summing up features and responses. */
 #ifndef CTRF_FIT_DATA_SCAN_H
 #define CTRF_FIT_DATA_SCAN_H
 
@@ -27,7 +27,6 @@ typedef struct {
 
     /* Of all ranks, once shared. */
     size_t all_documents, mean_tokens;
-    uint64_t digest;
 } ctrf_scan;
 
 /* Leaves it empty. */

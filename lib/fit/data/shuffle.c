@@ -12,8 +12,10 @@ static uint64_t own_key(const ctrf_training_set *set, size_t number) {
 }
 
 ctrf_shuffle_key ctrf_draw_key(const ctrf_training_set *set, const ctrf_site *sites, size_t count,
-                               size_t number) {
+                               uint64_t group, size_t number) {
     uint64_t key = ctrf_mix(set->settings->seed + 1);
+    if (group)
+        return (ctrf_shuffle_key){ctrf_mix(key + group), number};
     for (size_t t = 0; t < count; t++)
         key = ctrf_mix(key + sites[t].word);
     return (ctrf_shuffle_key){count < SHORTEST_COPY ? own_key(set, number) : key, number};

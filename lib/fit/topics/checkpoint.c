@@ -12,7 +12,9 @@ ctrf_status_t ctrf_checkpoint(ctrf_checkpoints *checkpoints, const ctrf_training
                          .topics = *topics,
                          .training = {.method = set->targets.method,
                                       .stop_reason = CTRF_STOP_CHECKPOINT,
-                                      .rounds = rounds},
+                                      .rounds = rounds,
+                                      .digest = checkpoints->fit_hash,
+                                      .start_hash = checkpoints->start_hash},
                          .figures = {{&figure, 1, 1}},
                          .warning = {"", 1, 1}};
     CTRF_TRY(ctrf_model_save(&view, checkpoints->path, error));

@@ -7,6 +7,7 @@
 typedef struct {
     const char *path; /* empty for none */
     double seconds, due;
+    uint64_t fit_hash, start_hash; /* saved, so that only the same fit resumes it */
 } ctrf_checkpoints;
 
 /* Saves the topics, if a checkpoint is wanted and due. */

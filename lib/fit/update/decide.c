@@ -1,129 +1,161 @@
 #include "fit/update/decide.h"
 
+#include "fit/update/overlap.h"
+
 #include <math.h>
 #include <stdio.h>
 
-/* A corpus smaller than this share of the starting model's documents cannot stand in for them. */
+/* Shares of the starting model's documents. */
+static const double NEARLY_ALL = 0.9, NEARLY_NONE = 0.1;
+/* The share of an update's documents that may be old: if they can all be told and passed over, and
+ * if only a sample can. */
+static const double MOST_KNOWN = 0.5, MOST_HIDDEN = 0.05;
+/* Without a sketch, a corpus under this share of the model's documents cannot be all of them. */
 static const double LEAST_REPLACEMENT = 2.0 / 3;
-/* Updates lose a little against a full set, so given every document, one is due at this growth. */
+/* Updates lose a little against a full fit, so given every document, one is due at this growth. */
 static const double MOST_GROWTH = 1.25;
-/* New responses may pass the ends of the model's range by this share of its width. */
-static const double MOST_OVERSHOOT = 0.25;
 
-/* An update divides by both. */
-static const double LEAST_PENALTY = 1e-6, LEAST_SLOPE = 1e-20;
+typedef struct {
+    const ctrf_warm_start *warm;
+    ctrf_source *source;
+    ctrf_decision *decision;
+    ctrf_inventory inventory;
+    ctrf_overlap overlap;
+} decider;
 
-enum { REASON_BYTES = 200 };
-
-/* The documents of a finished starting model, or 0. */
-static size_t earlier_documents(const ctrf_warm_start *warm) {
-    return !warm->start || warm->warm_documents == CTRF_WARM_ALL ? 0
-                                                                 : warm->start->training.documents;
-}
-
-/* The key of a setting that gives the starting model's weights another meaning, or NULL. */
-static const char *changed_setting(const ctrf_warm_start *warm) {
-    static const char *const HARMLESS[] = {"topics",     "seed",      "start",
-                                           "max_rounds", "tolerance", "text_columns"};
-    for (size_t row = 0; row < CTRF_OPTION_COUNT; row++) {
-        const ctrf_option *option = &ctrf_option_table[row];
-        bool matters = option->kept;
-        for (size_t i = 0; i < CTRF_LENGTH(HARMLESS); i++)
-            matters &= strcmp(option->key, HARMLESS[i]) != 0;
-        if (matters && strcmp(warm->start->pipeline.options->given[row],
-                              warm->pipeline->options->given[row]) != 0)
-            return option->key;
+/* Where the sketch does not list them all, the model's documents can still be told by the sum of
+ * their digests, if they come first. Returns their number, or 0. */
+static size_t find_prefix(const decider *d) {
+    uint64_t digest = 0;
+    for (size_t i = 0; d->source->cluster->size == 1 && i < d->inventory.prints.size; i++) {
+        digest += d->inventory.prints.at[i].weightless ? 0 : d->inventory.prints.at[i].digest;
+        if (digest == d->warm->start->training.digest)
+            return i + 1;
     }
-    return NULL;
+    return 0;
 }
 
-static bool leaves_range(const ctrf_readout *readout, size_t output,
-                         const ctrf_distribution *distribution) {
-    ctrf_moments usual = ctrf_moments_without_outliers(distribution);
-    double ends[2];
-    ctrf_readout_range(readout, output, ends);
-    double slack = MOST_OVERSHOOT * (ends[1] - ends[0]);
-    return usual.count > 0 && (usual.low < ends[0] - slack || usual.high > ends[1] + slack);
+/* Leaves in the overlap's flags the documents that an update would pass over. */
+static void mark_known(decider *d) {
+    bool whole = ctrf_sketch_is_whole(&d->warm->start->training.sketch);
+    size_t prefix = whole ? 0 : find_prefix(d);
+    d->decision->cumulative = whole ? d->overlap.unchanged : prefix > 0;
+    ctrf_flags *seen = &d->overlap.seen;
+    for (size_t i = 0; i < seen->size; i++)
+        seen->at[i] =
+            prefix ? i < prefix
+                   : seen->at[i] & (d->decision->cumulative ? CTRF_SEEN_EXACTLY : CTRF_SEEN_TEXT);
 }
 
-/* Writes why the scanned documents cannot be added to the starting model, and returns its length.
- */
-static int find_obstacle(const ctrf_warm_start *warm, const ctrf_scan *scan, char *reason) {
-    const ctrf_model_t *start = warm->start;
-    const ctrf_readout *readout = &start->readout;
-    bool classes = readout->task == CTRF_TASK_CLASSES;
-    const ctrf_distributions *outputs = classes ? &scan->labels : &scan->responses;
-    const char *kind = classes ? "class" : "response", *setting = changed_setting(warm);
-    if (setting)
-        return snprintf(reason, REASON_BYTES, "the option '%s' has changed", setting);
-    if (readout->task == CTRF_TASK_UNSUPERVISED)
-        return scan->responses.list.size || scan->labels.list.size ||
-                       warm->method == CTRF_METHOD_MARGIN
-                   ? snprintf(reason, REASON_BYTES, "it is unsupervised")
-                   : 0;
-    if (start->training.method != warm->method)
-        return snprintf(reason, REASON_BYTES, "it was fitted by the other method");
-    if (!outputs->list.size)
-        return snprintf(reason, REASON_BYTES, "they have no %s", kind);
-    for (size_t i = 0; i < outputs->list.size; i++) {
-        const char *name = ctrf_strings_get(&outputs->names, i, NULL);
-        uint32_t output = ctrf_strings_translate(&outputs->names, i, &readout->names);
-        if (output == CTRF_NONE)
-            return snprintf(reason, REASON_BYTES, "the %s '%.100s' is new", kind, name);
-        if (!classes && leaves_range(readout, output, &outputs->list.at[i]))
-            return snprintf(reason, REASON_BYTES, "'%.100s' is far outside its old range", name);
+static ctrf_status_t ask_to_choose(const decider *d, ctrf_error_t *error) {
+    const ctrf_training *training = &d->warm->start->training;
+    char found[CTRF_REASON_BYTES];
+    if (training->sketch.partial)
+        (void)snprintf(found, sizeof found,
+                       "the starting model began in ctrf 0.1, which kept no record of documents, "
+                       "so it cannot tell how many of its %zu are among these %zu",
+                       (size_t)training->documents, d->inventory.originals);
+    else
+        (void)snprintf(found, sizeof found,
+                       "the starting model already knows %.0f%% of these %zu documents, and they "
+                       "hold %.0f%% of its %zu",
+                       100 * d->overlap.known, d->inventory.originals, 100 * d->overlap.given,
+                       (size_t)training->documents);
+    return CTRF_FAIL(error, CTRF_ERROR_INPUT,
+                     "%s. Set warm_documents=new to add the new ones and keep all it knows, or "
+                     "warm_documents=all to fit these alone and forget the rest",
+                     found);
+}
+
+/* When the user has not chosen, and the corpus does not hold the model's documents as they were. */
+static ctrf_status_t judge_overlap(decider *d, ctrf_error_t *error) {
+    const ctrf_model_t *start = d->warm->start;
+    const ctrf_sketch *sketch = &start->training.sketch;
+    double size = (double)d->inventory.originals / (double)start->training.documents;
+    /* Topics learned without responses are a good start for any documents that have some. */
+    if (start->readout.task == CTRF_TASK_UNSUPERVISED && d->inventory.has_responses)
+        return CTRF_OK;
+    if (d->overlap.given >= NEARLY_ALL && (!sketch->partial || size >= NEARLY_ALL))
+        return CTRF_OK;
+    bool sampled = sketch->entries.size == CTRF_SKETCH_ENTRIES;
+    d->decision->unchecked = !sketch->entries.size;
+    d->decision->update = !sketch->entries.size
+                              ? size < LEAST_REPLACEMENT
+                              : d->overlap.given <= NEARLY_NONE &&
+                                    d->overlap.known <= (sampled ? MOST_HIDDEN : MOST_KNOWN);
+    return d->decision->update ? CTRF_OK : ask_to_choose(d, error);
+}
+
+static ctrf_status_t decide(decider *d, ctrf_error_t *error) {
+    const ctrf_training *training = &d->warm->start->training;
+    ctrf_decision *decision = d->decision;
+    CTRF_TRY(ctrf_measure_overlap(d->source->cluster, &training->sketch, d->inventory.prints.at,
+                                  &d->inventory.is_copy, &d->overlap, error));
+    mark_known(d);
+    decision->given = decision->cumulative ? 1 : training->sketch.partial ? NAN : d->overlap.given;
+    if (d->warm->warm_documents == CTRF_WARM_NEW) {
+        decision->update = true;
+        decision->unchecked = !decision->cumulative && d->overlap.known > MOST_HIDDEN &&
+                              training->sketch.entries.size == CTRF_SKETCH_ENTRIES;
+    } else if (d->warm->warm_documents == CTRF_WARM_AUTO) {
+        if (!decision->cumulative)
+            return judge_overlap(d, error);
+        decision->update =
+            d->inventory.originals > training->documents &&
+            (double)d->inventory.originals <= MOST_GROWTH * (double)training->full_fit_documents;
     }
-    bool learned = start->training.penalty.value > LEAST_PENALTY;
-    for (size_t output = 0; output < readout->outputs.size; output++)
-        learned &= readout->outputs.at[output].slope > LEAST_SLOPE;
-    return learned ? 0 : snprintf(reason, REASON_BYTES, "it has learned no weights");
+    return CTRF_OK;
 }
 
-/* After a scan that skipped as many documents as the starting model has: whether they were its own,
- * and the rest can be added to it. */
-static bool follows(const ctrf_warm_start *warm, const ctrf_source *source, const ctrf_scan *scan) {
-    const ctrf_training *training = &warm->start->training;
-    char reason[REASON_BYTES];
-    return scan->documents && source->skipped_digest == training->digest &&
-           (double)(source->skipped + scan->documents) <=
-               MOST_GROWTH * (double)training->full_fit_documents &&
-           !find_obstacle(warm, scan, reason);
+static ctrf_status_t select_and_scan(decider *d, ctrf_scan *scan, ctrf_error_t *error) {
+    ctrf_decision *decision = d->decision;
+    CTRF_TRY(ctrf_select_documents(d->source, &d->inventory,
+                                   decision->update ? d->overlap.seen.at : NULL,
+                                   &decision->selection, error));
+    decision->known = d->inventory.originals - decision->selection.originals;
+    decision->copies = d->inventory.copies;
+    decision->digest = d->inventory.digest;
+    if (decision->update && !decision->cumulative) {
+        decision->copies = d->warm->start->training.copies + decision->selection.copies;
+        decision->digest = d->warm->start->training.digest + decision->selection.digest;
+    }
+    if (!decision->selection.originals)
+        return CTRF_OK;
+    CTRF_TRY(ctrf_scan_documents(scan, d->source, d->warm->pipeline, error));
+    return ctrf_scan_share(scan, d->source, error);
 }
 
-ctrf_status_t ctrf_scan_for_warm_start(const ctrf_warm_start *warm, ctrf_source *source,
-                                       ctrf_scan *scan, bool *update, ctrf_error_t *error) {
-    size_t earlier = earlier_documents(warm);
-    bool asked = warm->warm_documents == CTRF_WARM_NEW;
-    if (asked && !earlier)
+static ctrf_status_t run(decider *d, ctrf_scan *scan, ctrf_error_t *error) {
+    const ctrf_warm_start *warm = d->warm;
+    ctrf_decision *decision = d->decision;
+    size_t earlier = warm->start ? warm->start->training.documents : 0;
+    if (warm->warm_documents == CTRF_WARM_NEW && !earlier)
         return CTRF_FAIL(error, CTRF_ERROR_ARGUMENT,
                          "warm_documents=new needs a finished model to start from");
-    /* A rank cannot know how many of the old documents are in its own shard. */
-    source->skipped = source->cluster->size == 1 && !asked ? earlier : 0;
-    CTRF_TRY(ctrf_scan_documents(scan, source, warm->pipeline, error));
-    if (source->skipped && !follows(warm, source, scan)) {
-        source->skipped = 0;
-        CTRF_TRY(ctrf_scan_documents(scan, source, warm->pipeline, error));
-    }
-    CTRF_TRY(ctrf_scan_share(scan, source, error));
+    CTRF_TRY(ctrf_take_inventory(d->source, warm->pipeline->options->settings.keep_copies,
+                                 &d->inventory, error));
+    decision->given = NAN;
+    if (earlier)
+        CTRF_TRY(decide(d, error));
+    CTRF_TRY(select_and_scan(d, scan, error));
 
-    *update = false;
-    if (!asked && !source->skipped &&
-        (double)scan->all_documents >= LEAST_REPLACEMENT * (double)earlier)
+    char reason[CTRF_REASON_BYTES];
+    if (!decision->update || !scan->all_documents || !ctrf_find_obstacle(warm, scan, reason))
         return CTRF_OK;
-    char reason[REASON_BYTES];
-    *update = !find_obstacle(warm, scan, reason);
-    /* Topics learned without responses are a good start for a few documents that have some. */
-    if (*update || (!asked && warm->start->readout.task == CTRF_TASK_UNSUPERVISED))
-        return CTRF_OK;
-    return CTRF_FAIL(error, CTRF_ERROR_INPUT,
-                     "these %zu documents cannot be added to the starting model's %zu, since %s. "
-                     "Give the old ones too, or set warm_documents=all to fit these alone",
-                     scan->all_documents, earlier, reason);
+    if (!decision->cumulative || warm->warm_documents == CTRF_WARM_NEW)
+        return CTRF_FAIL(error, CTRF_ERROR_INPUT,
+                         "these %zu documents cannot be added to the starting model's %zu, since "
+                         "%s. Give the old ones too, or set warm_documents=all to fit these alone",
+                         scan->all_documents, earlier, reason);
+    decision->update = false;
+    return select_and_scan(d, scan, error);
 }
 
-ctrf_penalty ctrf_inherited_penalty(const ctrf_warm_start *warm, int32_t task) {
-    const ctrf_model_t *start = warm->start;
-    bool alike = start && start->readout.task == task && start->training.method == warm->method &&
-                 start->training.penalty.value > LEAST_PENALTY && !changed_setting(warm);
-    return alike ? start->training.penalty : (ctrf_penalty){0};
+ctrf_status_t ctrf_decide_and_scan(const ctrf_warm_start *warm, ctrf_source *source,
+                                   ctrf_decision *decision, ctrf_scan *scan, ctrf_error_t *error) {
+    decider d = {.warm = warm, .source = source, .decision = decision};
+    ctrf_status_t status = run(&d, scan, error);
+    ctrf_inventory_free(&d.inventory);
+    free(d.overlap.seen.at);
+    return status;
 }

@@ -1,24 +1,25 @@
-/* Whether a warm start is an update: a fit that learns from new documents alone, and keeps what its
- * starting model knew of the earlier ones. */
+/* Which documents a fit learns from, and whether it is an update: a fit that learns from new
+ * documents alone, and keeps what its starting model knew of the earlier ones. */
 #ifndef CTRF_FIT_UPDATE_DECIDE_H
 #define CTRF_FIT_UPDATE_DECIDE_H
 
-#include "fit/data/scan.h"
-#include "model/model.h"
+#include "fit/data/inventory.h"
+#include "fit/update/compatible.h"
 
+/* All zeros is empty. */
 typedef struct {
-    const ctrf_model_t *start;     /* or NULL */
-    const ctrf_pipeline *pipeline; /* the new model's */
-    int32_t method;
-    size_t warm_documents;
-} ctrf_warm_start;
+    bool update;
+    bool cumulative; /* the corpus has all the starting model's documents, as well as the new */
+    bool unchecked;  /* the starting model may have seen some of those that count as new */
+    double given;    /* the share of its documents that the corpus has, or NaN */
+    size_t known;    /* the corpus's documents that an update passes over */
+    ctrf_selection selection;
+    uint64_t copies, digest; /* of all the documents that the new model will know */
+} ctrf_decision;
 
-/* Scans the documents that the fit is to learn from, over all ranks, and has `source` skip the
- * rest. */
-ctrf_status_t ctrf_scan_for_warm_start(const ctrf_warm_start *warm, ctrf_source *source,
-                                       ctrf_scan *scan, bool *update, ctrf_error_t *error);
-
-/* The starting model's penalty, if it was chosen for this task, method and settings; or zeros. */
-ctrf_penalty ctrf_inherited_penalty(const ctrf_warm_start *warm, int32_t task);
+/* Has `source` visit the documents that the fit is to learn from, and scans them, over all ranks.
+ * An update may be left with none, and then with no scan. */
+ctrf_status_t ctrf_decide_and_scan(const ctrf_warm_start *warm, ctrf_source *source,
+                                   ctrf_decision *decision, ctrf_scan *scan, ctrf_error_t *error);
 
 #endif

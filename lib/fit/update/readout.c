@@ -4,13 +4,23 @@
 #include "fit/readout/rows.h"
 #include "fit/readout/solver.h"
 #include "fit/readout/term_priors.h"
+#include "fit/update/residuals.h"
+#include "fit/update/scale.h"
 #include "fit/update/terms.h"
 
-/* Stiffness is there to stop the common terms, all pulling one way, from following a lopsided
- * batch. Terms of fewer documents than this seldom meet, and need less of it. */
-static const float COMMON_TERM = 100;
+#include <math.h>
 
-enum { ROUNDS = 2 }; /* the weights start near their optimum */
+/* Each earlier document with a term narrows its prior by this much of a document's cost. A term of
+ * fewer documents than COMMON_TERM is a small part of each, and is narrowed less. */
+static const float STIFFNESS = 0.4F, COMMON_TERM = 100;
+/* A term's prior deviation for each unit of inverse document frequency, as for a faint polarity. */
+static const float PLAIN_DEVIATION = 0.5F;
+/* Old terms keep their scales, and a new one's is only this share of its deviation. Documents thus
+ * keep their norms, and the old weights their meaning. */
+static const float NEW_SCALE = 0.3F;
+
+enum { PASSES = 3 };  /* the weights start near their optimum */
+enum { SLICE = 256 }; /* chunks between progress reports */
 
 static void start_fold(const ctrf_design *design, ctrf_fold *fold) {
     const ctrf_readout *readout = design->readout;
@@ -25,9 +35,16 @@ static void start_fold(const ctrf_design *design, ctrf_fold *fold) {
     for (size_t term = 1; ctrf_readout_has(readout, CTRF_BLOCK_WORDS) && term < design->terms;
          term++) {
         float scale = ctrf_term_row(readout, term)[CTRF_TERM_SCALE];
-        if (scale > 0)
-            fold->variances.at[term] = scale * scale;
+        fold->variances.at[term] = scale * scale;
     }
+}
+
+/* The deviation of a term's prior, by its inverse document frequency alone: one batch says too
+ * little of its polarity. */
+static float plain_deviation(const ctrf_design *design, size_t term) {
+    float documents = design->readout->terms.documents.at[term] + design->term_documents.at[term];
+    float all = (float)design->set->targets.most_labelled;
+    return documents < 2 ? 0 : PLAIN_DEVIATION * (1 + fmaxf(logf((all + 1) / (documents + 1)), 0));
 }
 
 /* How many earlier documents had a column. Topic counts are taken to be as common as they are now,
@@ -44,19 +61,70 @@ static float earlier_documents(const ctrf_design *design, const ctrf_model_t *ba
 }
 
 static ctrf_status_t stiffen(ctrf_design *design, const ctrf_model_t *base, ctrf_error_t *error) {
-    float stiffness = (float)(design->loss->curvature / base->training.penalty.value);
+    float stiffness = STIFFNESS * (float)ctrf_typical_cost(base);
+    size_t terms = ctrf_readout_has(design->readout, CTRF_BLOCK_WORDS) ? design->terms : 0;
     ctrf_fold *whole = &design->folds[design->fold_count];
     CTRF_TRY(CTRF_RESIZE(whole->stiffened, design->columns, error));
     for (size_t column = 0; column < design->columns; column++) {
+        float *variance = &whole->variances.at[column];
+        float plain = column < terms ? plain_deviation(design, column) : 0;
         float seen = earlier_documents(design, base, column);
         whole->stiffened.at[column] =
-            whole->variances.at[column] / (1 + stiffness * seen * seen / (seen + COMMON_TERM));
+            fmaxf(*variance, plain * plain) / (1 + stiffness * seen * seen / (seen + COMMON_TERM));
+        if (*variance == 0)
+            *variance = powf(NEW_SCALE * plain, 2);
     }
     return CTRF_OK;
 }
 
-static ctrf_status_t update(ctrf_solver *solver, const ctrf_model_t *base, ctrf_readout *readout,
-                            ctrf_figures_t *figures, ctrf_error_t *error) {
+typedef struct {
+    const ctrf_design *design;
+    ctrf_working_responses working;
+    size_t slice;
+} pass;
+
+static ctrf_status_t pass_task(void *context, size_t output, size_t worker, ctrf_error_t *error) {
+    const pass *p = context;
+    const ctrf_design *design = p->design;
+    const ctrf_fold *fold = ctrf_problem_fold(design, output);
+    size_t first = output * design->set->documents;
+    for (size_t c = p->slice * SLICE; c < ctrf_task_end(p->slice, design->topic_cells.size, SLICE);
+         c++) {
+        ctrf_chunk chunk;
+        CTRF_TRY(ctrf_design_chunk(design, c, worker, &chunk, error));
+        for (size_t d = chunk.first; d < chunk.end; d++) {
+            ctrf_working_response wanted = p->working.at[first + d];
+            ctrf_goal goal = {wanted.cost > 0 ? CTRF_LOSS_SQUARED : CTRF_LOSS_NONE, wanted.target,
+                              wanted.target};
+            ctrf_row row = ctrf_design_row(design, fold, &chunk, d);
+            ctrf_dual_step(&row, goal, wanted.cost, design->set->cluster->size,
+                           ctrf_fold_freedom(fold), ctrf_problem_weights(design, output),
+                           &fold->alphas.at[first + d]);
+        }
+    }
+    return CTRF_OK;
+}
+
+static ctrf_status_t solve(ctrf_design *design, const ctrf_model_t *base, const float *scores,
+                           ctrf_error_t *error) {
+    const ctrf_training_set *set = design->set;
+    pass p = {.design = design};
+    ctrf_status_t status = ctrf_find_working_responses(set, base, scores, &p.working, error);
+    /* Many ranks take shorter steps. */
+    for (size_t i = 0; i < PASSES + (size_t)log2((double)set->cluster->size); i++) {
+        for (p.slice = 0; status == CTRF_OK && p.slice * SLICE < design->topic_cells.size;
+             p.slice++)
+            status = ctrf_pool_run(set->pool, ctrf_design_outputs(design), pass_task, &p, error);
+        if (status == CTRF_OK)
+            status = ctrf_average_over_ranks(set->cluster,
+                                             &design->folds[design->fold_count].weights, error);
+    }
+    free(p.working.at);
+    return status;
+}
+
+static ctrf_status_t update(ctrf_solver *solver, const ctrf_model_t *base, bool check_scales,
+                            ctrf_readout *readout, ctrf_figures_t *figures, ctrf_error_t *error) {
     ctrf_design *design = solver->design;
     const ctrf_training_set *set = design->set;
     CTRF_TRY(ctrf_inherit_terms(set, base, readout, error));
@@ -66,22 +134,25 @@ static ctrf_status_t update(ctrf_solver *solver, const ctrf_model_t *base, ctrf_
     CTRF_TRY(stiffen(design, base, error));
     CTRF_TRY(ctrf_measure_rows(design, error));
     ctrf_pool_stage(set->pool, "fitting the readout", CTRF_TOPICS_READ, CTRF_TOPICS_READ);
-    CTRF_TRY(ctrf_solve(solver, 1 / base->training.penalty.value,
-                        set->settings->penalty > 0 ? CTRF_SETTLING_ROUNDS : ROUNDS, error));
+    CTRF_TRY(ctrf_solve(solver, 1, 0, error)); /* no rounds: the trial alone */
+    if (check_scales)
+        CTRF_TRY(ctrf_check_scales(base, ctrf_solver_trial(solver, &solver->trial), error));
+    CTRF_TRY(solve(design, base, solver->scores.at, error));
     ctrf_design_keep(design, ctrf_problem_weights(design, 0), readout);
     ctrf_keep_polarities(design, readout);
     return ctrf_report_trial(readout, ctrf_solver_trial(solver, &solver->trial), figures, error);
 }
 
 ctrf_status_t ctrf_update_readout(const ctrf_training_set *set, const ctrf_topics *topics,
-                                  const ctrf_model_t *base, ctrf_readout *readout,
-                                  ctrf_figures_t *figures, ctrf_error_t *error) {
+                                  const ctrf_model_t *base, bool check_scales,
+                                  ctrf_readout *readout, ctrf_figures_t *figures,
+                                  ctrf_error_t *error) {
     ctrf_design design = ctrf_design_for(set, topics, readout);
     /* One fold holds all new documents out, and thus scores the weights that it started with. */
     design.fold_count = 1;
     design.folds[0].end = set->documents;
     ctrf_solver solver = ctrf_solver_for(&design);
-    ctrf_status_t status = update(&solver, base, readout, figures, error);
+    ctrf_status_t status = update(&solver, base, check_scales, readout, figures, error);
     ctrf_solver_free(&solver);
     ctrf_design_free(&design);
     return status;

@@ -8,7 +8,8 @@
 
 /* The held-out figures are those of the old weights on the new documents. */
 ctrf_status_t ctrf_update_readout(const ctrf_training_set *set, const ctrf_topics *topics,
-                                  const ctrf_model_t *base, ctrf_readout *readout,
-                                  ctrf_figures_t *figures, ctrf_error_t *error);
+                                  const ctrf_model_t *base, bool check_scales,
+                                  ctrf_readout *readout, ctrf_figures_t *figures,
+                                  ctrf_error_t *error);
 
 #endif

@@ -17,7 +17,8 @@ typedef struct {
     int maxmargin;
     const char *checkpoint;
     buffer_t path;
-    ctrf_model_t *start, *prior, *resumed, *model;
+    bool found_checkpoint;
+    ctrf_model_t *start, *prior, *model;
     ctrf_options_t *options;
     reader_t reader;
     ctrf_corpus_t *corpus;
@@ -53,6 +54,22 @@ static int check_paths(const fit_t *fit, ctrf_error_t *error) {
     return 0;
 }
 
+/* The library resumes it if it is this fit's. Anything but a checkpoint must not be used up. */
+static int check_checkpoint(fit_t *fit, ctrf_error_t *error) {
+    fit->found_checkpoint = fit->checkpoint && access(fit->checkpoint, F_OK) == 0;
+    if (!fit->found_checkpoint)
+        return 0;
+    ctrf_model_t *found;
+    if (load_model(fit->checkpoint, &found, error))
+        return FAIL(error, "--checkpoint: %s", error->message);
+    bool finished = ctrf_model_stop_reason(found) != CTRF_STOP_CHECKPOINT;
+    ctrf_model_free(found);
+    return finished
+               ? FAIL(error, "%s is a finished model, not a checkpoint; start from it with --from",
+                      fit->checkpoint)
+               : 0;
+}
+
 static int load_starts(fit_t *fit, ctrf_error_t *error) {
     const char *prior = fit->arguments->prior;
     if (prior && same_file(fit->arguments->output, prior))
@@ -64,17 +81,9 @@ static int load_starts(fit_t *fit, ctrf_error_t *error) {
         return -1;
     if (!fit->arguments->method && !fit->arguments->unsupervised)
         fit->maxmargin |= ctrf_figures_find(ctrf_model_figures(fit->start), "maxmargin", -1) == 1;
-    if (fit->checkpoint && access(fit->checkpoint, F_OK) == 0) {
-        if (load_model(fit->checkpoint, &fit->resumed, error))
-            return FAIL(error, "--checkpoint: %s", error->message);
-        if (ctrf_model_stop_reason(fit->resumed) != CTRF_STOP_CHECKPOINT)
-            return FAIL(error,
-                        "%s is a finished model, not a checkpoint; start from it with --from",
-                        fit->checkpoint);
-        note("Resuming from %s.", fit->checkpoint);
-    }
-    return checked(
-        ctrf_options_set_start(fit->options, fit->resumed ? fit->resumed : fit->start, error));
+    return check_checkpoint(fit, error)
+               ? -1
+               : checked(ctrf_options_set_start(fit->options, fit->start, error));
 }
 
 static int open_input(fit_t *fit, bool shared, ctrf_error_t *error) {
@@ -153,12 +162,10 @@ static int prepare(fit_t *fit, ctrf_error_t *error) {
                    : 0;
 }
 
-/* Each rank has found its own columns and checkpoint, and they must have found the same. */
+/* Each rank has found its own columns, and they must have found the same. */
 static int match_ranks(const fit_t *fit, ctrf_error_t *error) {
     buffer_t reading = {0};
     plan_describe(&fit->reader.plan, &reading);
-    if (fit->checkpoint)
-        buffer_text(&reading, fit->resumed ? " and a checkpoint" : " and no checkpoint");
     int status = ranks_match(fit->arguments->cluster, reading.bytes, error);
     free(reading.bytes);
     return status;
@@ -219,6 +226,11 @@ static int save(const fit_t *fit, ctrf_error_t *error) {
         return -1;
     if (fit->checkpoint && unlink(fit->checkpoint) && errno != ENOENT)
         warning("cannot remove %s: %s", fit->checkpoint, strerror(errno));
+    double resumed = ctrf_figures_find(ctrf_model_figures(fit->model), "resumed_rounds", -1);
+    if (fit->found_checkpoint && resumed >= 0)
+        note("Resumed from %s, after round %.0f.", fit->checkpoint, resumed);
+    else if (fit->found_checkpoint)
+        note("The checkpoint %s was of another fit, and was not used.", fit->checkpoint);
     buffer_t summary = {0};
     add_fit_summary(&summary, fit->model);
     note("%s\nSaved %s.", summary.bytes, path);
@@ -249,7 +261,6 @@ int run_fit(arguments_t *arguments, ctrf_error_t *error) {
     ctrf_options_free(fit.options);
     ctrf_model_free(fit.model);
     ctrf_model_free(fit.prior);
-    ctrf_model_free(fit.resumed);
     ctrf_model_free(fit.start);
     free(fit.path.bytes);
     return status;

@@ -32,8 +32,12 @@ const option_t OPTION_TABLE[] = {
     {"log-response", NULL, FIT, KEY(SETTING, "log_response"), "Fit the logarithm of the rating."},
     {"rating-order", "WORDS", READING & ~PREDICT, KEY(SETTING, "rating_order"),
      "For ratings in words, those words from lowest to highest, as in \"poor,fair,good\"."},
+    {"missing", "VALUES", FIT | EVAL, KEY(SETTING, "missing_values"),
+     "Ratings that mean \"not rated\", as in \"0,-1\"."},
     {"weight", "NAME", FIT | EVAL, FIELD(VALUE, request.weight),
      "A column that says how much each row counts."},
+    {"class-weights", "balanced", FIT, KEY(SETTING, "class_weights"),
+     "Count a rare class as much as a common one."},
     {"feature", "NAME", PREPARING, FIELD(VALUES, request.features),
      "A column to use as a document feature: numbers, or else categories. May be repeated."},
     {"category", "NAME", PREPARING, FIELD(VALUES, request.categories),
@@ -83,14 +87,15 @@ const option_t OPTION_TABLE[] = {
      "Your own lexicon, with a word and a signed number on each line."},
     {"from", "MODEL", FIT, FIELD(VALUE, model),
      "Start from this model, and keep its topic numbers, columns, method and options. Give all the "
-     "documents, or the new ones alone."},
+     "documents, or the new ones alone; for anything else, set warm_documents."},
     {"prior", "MODEL", FIT, FIELD(VALUE, prior),
      "Borrow from this model's word weights, as far as held-out documents support them. It may be "
      "of "
      "other goods and on any scale."},
     {"model", "MODEL", ANNOTATE, FIELD(VALUE, model), "Annotate as this model does."},
     {"checkpoint", "PATH", FIT, KEY(SETTING, "checkpoint"),
-     "Save progress here, and resume from it if it exists. It is removed after the fit."},
+     "Save progress here, and resume from it if the same fit left it. It is removed after the "
+     "fit."},
     {"stream", NULL, FIT, FIELD(SWITCH, stream),
      "Read the input piece by piece, as is always done past 64 MB. The model is the same."},
 

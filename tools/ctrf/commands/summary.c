@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-enum { SUMMARY_WORDS = 7, SUMMARY_TOPICS = 30, LONGEST_WORD = 40 };
+enum { SUMMARY_WORDS = 7, SUMMARY_TOPICS = 30, SUMMARY_OUTPUTS = 30, LONGEST_WORD = 40 };
 
 bool model_has_switch(const ctrf_model_t *model, const char *key) {
     const char *value = ctrf_model_option(model, key);
@@ -43,28 +43,29 @@ size_t main_output(const ctrf_model_t *model, size_t topic) {
 static void add_scores(buffer_t *out, const ctrf_model_t *model) {
     const ctrf_figures_t *figures = ctrf_model_figures(model);
     double held_out = ctrf_figures_find(figures, "heldout_documents", -1);
-    if (!(held_out > 0)) {
-        buffer_text(out, "There are too few documents to hold any out, so there is no score.\n");
-        return;
-    }
     bool logarithm = model_has_switch(model, "log_response");
-    buffer_format(out, "On %.0f held-out documents:", held_out);
-    size_t start = out->length;
+    bool updated = ctrf_figures_find(figures, "added_documents", -1) >= 0;
+    buffer_t scores = {0};
     for (size_t i = 0; i < ctrf_figures_count(figures); i++) {
-        const char *name = ctrf_figures_name(figures, i), *comma = out->length > start ? "," : "";
+        const char *name = ctrf_figures_name(figures, i), *comma = scores.length ? "," : "";
         double value = ctrf_figures_value(figures, i);
         size_t output = (size_t)ctrf_figures_output(figures, i);
         if (strcmp(name, "heldout_r2") == 0)
-            buffer_format(out, "%s R2 %.3f for %s'%s'", comma, value,
+            buffer_format(&scores, "%s R2 %.3f for %s'%s'", comma, value,
                           logarithm ? "the log of " : "",
                           shown(ctrf_model_output_name(model, output)).text);
         else if (strcmp(name, "heldout_accuracy") == 0)
-            buffer_format(out, "%s accuracy %.3f", comma, value);
+            buffer_format(&scores, "%s accuracy %.3f", comma, value);
     }
-    if (out->length == start)
-        buffer_format(out, " objective %.3f a word",
-                      ctrf_figures_find(figures, "heldout_objective", -1));
-    buffer_text(out, ".\n");
+    double objective = ctrf_figures_find(figures, "heldout_objective", -1);
+    if (ctrf_model_task(model) == CTRF_TASK_UNSUPERVISED && isfinite(objective))
+        buffer_format(&scores, " objective %.3f a word", objective);
+    if (scores.length)
+        buffer_format(out, "On %.0f held-out documents%s:%s.\n", held_out,
+                      updated ? ", before they were added" : "", scores.bytes);
+    else if (!updated || held_out > 0)
+        buffer_text(out, "There are too few documents to hold any out, so there is no score.\n");
+    free(scores.bytes);
 }
 
 static void add_prior(buffer_t *out, const ctrf_model_t *model) {
@@ -123,22 +124,72 @@ static void add_ranked_topics(buffer_t *out, const ctrf_model_t *model) {
     free(ranked);
 }
 
+static void add_histogram(buffer_t *out, const ctrf_model_t *model, size_t output) {
+    const double *row = ctrf_model_histogram(model, output);
+    buffer_format(out, "Values of '%s':", shown(ctrf_model_output_name(model, output)).text);
+    for (size_t i = 0; i < ctrf_model_histogram_size(model, output); i++, row += 3) {
+        buffer_format(out, "%s %g", i ? "," : "", row[0]);
+        if (row[1] > row[0])
+            buffer_format(out, " to %g", row[1]);
+        buffer_format(out, " (%.0f)", row[2]);
+    }
+    buffer_text(out, ".\n");
+}
+
+static void add_distributions(buffer_t *out, const ctrf_model_t *model) {
+    if (!ctrf_model_histogram(model, 0))
+        return;
+    size_t outputs = ctrf_model_output_count(model), count = outputs;
+    count = count > SUMMARY_OUTPUTS ? SUMMARY_OUTPUTS : count;
+    bool classes = ctrf_model_task(model) == CTRF_TASK_CLASSES;
+    for (size_t i = 0; i < count; i++) {
+        if (!classes)
+            add_histogram(out, model, i);
+        else if (ctrf_model_histogram(model, i))
+            buffer_format(out, "%s '%s' (%.0f)%s",
+                          i ? "," : "Classes:", shown(ctrf_model_output_name(model, i)).text,
+                          ctrf_model_histogram(model, i)[2], i + 1 < count ? "" : ".\n");
+    }
+    if (count < outputs)
+        buffer_format(out, "There are %zu more.\n", outputs - count);
+}
+
+/* Whether it was an update or a full fit, and from where. */
+static void add_course(buffer_t *out, const ctrf_model_t *model) {
+    const ctrf_figures_t *figures = ctrf_model_figures(model);
+    double added = ctrf_figures_find(figures, "added_documents", -1);
+    double known = ctrf_figures_find(figures, "known_documents", -1);
+    double share = ctrf_figures_find(figures, "start_share", -1);
+    if (added >= 0) {
+        buffer_format(out,
+                      "This was an update: %.0f are new, and the starting model knew the rest.\n",
+                      added);
+        if (known > 0)
+            buffer_format(out, "It passed over %.0f that were given again.\n", known);
+        return;
+    }
+    if (share >= 0)
+        buffer_format(out,
+                      "This was a full fit of these alone, which hold %.0f%% of the starting "
+                      "model's documents.\n",
+                      floor(100 * share));
+    buffer_format(out, "Stopped after %.0f rounds, %s.\n", ctrf_figures_find(figures, "rounds", -1),
+                  ctrf_model_stop_reason(model) == CTRF_STOP_CONVERGED
+                      ? "when the score no longer improved"
+                      : "the most that max_rounds allows");
+}
+
 void add_fit_summary(buffer_t *out, const ctrf_model_t *model) {
     const ctrf_figures_t *figures = ctrf_model_figures(model);
     size_t topics = ctrf_model_topic_count(model), words = ctrf_model_word_count(model);
     buffer_format(out, "Fitted %zu topic%s of %zu word%s to %.0f documents.\n", topics,
                   plural(topics), words, plural(words),
                   ctrf_figures_find(figures, "documents", -1));
-    double added = ctrf_figures_find(figures, "added_documents", -1);
-    if (added > 0)
-        buffer_format(out, "Of those, %.0f are new, and the starting model knew the rest.\n",
-                      added);
-    else
-        buffer_format(out, "Stopped after %.0f rounds, %s.\n",
-                      ctrf_figures_find(figures, "rounds", -1),
-                      ctrf_model_stop_reason(model) == CTRF_STOP_CONVERGED
-                          ? "when the score no longer improved"
-                          : "the most that max_rounds allows");
+    double copies = ctrf_figures_find(figures, "copies", -1);
+    if (copies > 0)
+        buffer_format(out, "Copies or near copies of others, which add no weight: %.0f.\n", copies);
+    add_course(out, model);
+    add_distributions(out, model);
     add_scores(out, model);
     add_prior(out, model);
     add_ranked_topics(out, model);
