@@ -166,6 +166,7 @@ def test_a_stopped_fit_keeps_the_old_model_and_resumes(reviews, unseen, stop):
     write_jsonl("many.jsonl", reviews * 30)
     Path("m.ctrf").write_text("old")
     words = ["fit", "many.jsonl", "-o", "m.ctrf", "--checkpoint", "saved", "--threads", "1"]
+    words += ["--set", "keep_copies=true"]
     often = ["--set", "checkpoint_seconds=0"]
     with subprocess.Popen([COMMAND, *words, *often], env=ENVIRONMENT) as process:
         while not Path("saved").exists() and process.poll() is None:
@@ -173,7 +174,7 @@ def test_a_stopped_fit_keeps_the_old_model_and_resumes(reviews, unseen, stop):
         process.send_signal(stop)
     assert process.returncode == -stop
     assert Path("m.ctrf").read_text() == "old"
-    assert "Resuming from saved" in ctrf(*words).stderr
+    assert "Resumed from saved" in ctrf(*words).stderr
     assert r2("m.ctrf", unseen) > 0.8
     assert not Path("saved").exists()
 
