@@ -7,17 +7,9 @@
 #include "fit/update/residuals.h"
 #include "fit/update/scale.h"
 #include "fit/update/terms.h"
+#include "fit/update/variances.h"
 
 #include <math.h>
-
-/* Each earlier document with a term narrows its prior by this much of a document's cost. A term of
- * fewer documents than COMMON_TERM is a small part of each, and is narrowed less. */
-static const float STIFFNESS = 0.4F, COMMON_TERM = 100;
-/* A term's prior deviation for each unit of inverse document frequency, as for a faint polarity. */
-static const float PLAIN_DEVIATION = 0.5F;
-/* Old terms keep their scales, and a new one's is only this share of its deviation. Documents thus
- * keep their norms, and the old weights their meaning. */
-static const float NEW_SCALE = 0.3F;
 
 enum { PASSES = 3 };  /* the weights start near their optimum */
 enum { SLICE = 256 }; /* chunks between progress reports */
@@ -32,49 +24,6 @@ static void start_fold(const ctrf_design *design, ctrf_fold *fold) {
                     ->give_weights(readout, output,
                                    fold->weights.at + output * design->columns +
                                        design->first_column[b]);
-    for (size_t term = 1; ctrf_readout_has(readout, CTRF_BLOCK_WORDS) && term < design->terms;
-         term++) {
-        float scale = ctrf_term_row(readout, term)[CTRF_TERM_SCALE];
-        fold->variances.at[term] = scale * scale;
-    }
-}
-
-/* The deviation of a term's prior, by its inverse document frequency alone: one batch says too
- * little of its polarity. */
-static float plain_deviation(const ctrf_design *design, size_t term) {
-    float documents = design->readout->terms.documents.at[term] + design->term_documents.at[term];
-    float all = (float)design->set->targets.most_labelled;
-    return documents < 2 ? 0 : PLAIN_DEVIATION * (1 + fmaxf(logf((all + 1) / (documents + 1)), 0));
-}
-
-/* How many earlier documents had a column. Topic counts are taken to be as common as they are now,
- * but for those of new features. */
-static float earlier_documents(const ctrf_design *design, const ctrf_model_t *base, size_t column) {
-    if (column < design->terms)
-        return design->readout->terms.documents.at[column];
-    size_t place = column - design->constant;
-    if (place >= ctrf_counts_block.columns(&base->readout) &&
-        place < ctrf_counts_block.columns(design->readout))
-        return 0;
-    const double *sums = design->topic_sums.at;
-    return (float)((double)base->training.documents * sums[2 * place] / sums[0]);
-}
-
-static ctrf_status_t stiffen(ctrf_design *design, const ctrf_model_t *base, ctrf_error_t *error) {
-    float stiffness = STIFFNESS * (float)ctrf_typical_cost(base);
-    size_t terms = ctrf_readout_has(design->readout, CTRF_BLOCK_WORDS) ? design->terms : 0;
-    ctrf_fold *whole = &design->folds[design->fold_count];
-    CTRF_TRY(CTRF_RESIZE(whole->stiffened, design->columns, error));
-    for (size_t column = 0; column < design->columns; column++) {
-        float *variance = &whole->variances.at[column];
-        float plain = column < terms ? plain_deviation(design, column) : 0;
-        float seen = earlier_documents(design, base, column);
-        whole->stiffened.at[column] =
-            fmaxf(*variance, plain * plain) / (1 + stiffness * seen * seen / (seen + COMMON_TERM));
-        if (*variance == 0)
-            *variance = powf(NEW_SCALE * plain, 2);
-    }
-    return CTRF_OK;
 }
 
 typedef struct {
@@ -128,10 +77,12 @@ static ctrf_status_t update(ctrf_solver *solver, const ctrf_model_t *base, bool 
     ctrf_design *design = solver->design;
     const ctrf_training_set *set = design->set;
     CTRF_TRY(ctrf_inherit_terms(set, base, readout, error));
+    if (ctrf_readout_has(readout, CTRF_BLOCK_WORDS))
+        CTRF_TRY(ctrf_find_families(design, error));
     CTRF_TRY(ctrf_write_rows(design, error));
     for (size_t f = 0; f <= design->fold_count; f++)
         start_fold(design, &design->folds[f]);
-    CTRF_TRY(stiffen(design, base, error));
+    CTRF_TRY(ctrf_set_update_variances(design, base, ctrf_typical_cost(base), error));
     CTRF_TRY(ctrf_measure_rows(design, error));
     ctrf_pool_stage(set->pool, "fitting the readout", CTRF_TOPICS_READ, CTRF_TOPICS_READ);
     CTRF_TRY(ctrf_solve(solver, 1, 0, error)); /* no rounds: the trial alone */

@@ -4,10 +4,10 @@
 
 #include <math.h>
 
-/* A response's cost is its ratio of signal to noise, within these R^2. */
-static const double LEAST_R2 = 0.02, MOST_R2 = 0.9;
+/* A response's cost is this share of its ratio of signal to noise, within these R^2. */
+static const double SIGNAL_SHARE = 0.35, LEAST_R2 = 0.02, MOST_R2 = 0.9;
 /* The prior variance of a class's logit, and the typical p (1 - p). */
-static const double LOGIT_VARIANCE = 3, CLASS_CURVATURE = 0.2;
+static const double LOGIT_VARIANCE = 2, CLASS_CURVATURE = 0.2;
 /* A prediction that has saturated counts as at least this share as steep as a typical one, or one
  * confident mistake would ask for a step without end. */
 static const double LEAST_STEEPNESS = 0.3;
@@ -21,7 +21,7 @@ double ctrf_typical_cost(const ctrf_model_t *base) {
     if (base->readout.task == CTRF_TASK_CLASSES)
         return LOGIT_VARIANCE * CLASS_CURVATURE;
     double r2 = CTRF_CLAMP(1 - base->training.penalty.loss, LEAST_R2, MOST_R2);
-    return r2 / (1 - r2);
+    return SIGNAL_SHARE * r2 / (1 - r2);
 }
 
 static double steepness(const ctrf_readout *readout, size_t output, double score, double span) {
