@@ -200,11 +200,11 @@ static ctrf_status_t learn_topics(job *fit, ctrf_error_t *error) {
                  ? ctrf_update_topics(set, plan, &model->topics, &outcome, error)
                  : ctrf_fit_topics(set, plan, &model->topics, &outcome, &model->warning, error));
     ctrf_model_lend_to_readout(model);
-    if (plan.start && plan.start->training.stop_reason != CTRF_STOP_CHECKPOINT)
-        CTRF_TRY(
-            ctrf_strings_add_all(&model->automatic_names, &plan.start->automatic_names, error));
-    CTRF_TRY(
-        ctrf_make_topic_names(&model->topics, &model->vocabulary, &model->automatic_names, error));
+    const ctrf_model_t *start = fit->warm.start;
+    bool finished = start && start->training.stop_reason != CTRF_STOP_CHECKPOINT;
+    CTRF_TRY(ctrf_make_topic_names(&model->topics, &model->vocabulary,
+                                   finished ? &start->automatic_names : NULL,
+                                   &model->automatic_names, error));
     model->training.stop_reason = outcome.stop_reason;
     model->training.rounds = outcome.rounds;
     if (!set->all_held_out)

@@ -148,8 +148,8 @@ static ctrf_status_t open_model(ctrf_model_t *model, ctrf_error_t *error) {
     CTRF_TRY(ctrf_pipeline_open(&model->pipeline, error));
     CTRF_TRY(ctrf_terms_open(&model->readout.terms, &model->vocabulary, &model->pipeline, error));
     CTRF_TRY(ctrf_model_check(model, error));
-    CTRF_TRY(
-        ctrf_make_topic_names(&model->topics, &model->vocabulary, &model->automatic_names, error));
+    CTRF_TRY(ctrf_make_topic_names(&model->topics, &model->vocabulary, NULL,
+                                   &model->automatic_names, error));
     CTRF_TRY(ctrf_edits_open(model, error));
     if (model->topics.named.topics.size)
         CTRF_TRY(ctrf_seeds_open_phrases(&model->seeds, &model->vocabulary, error));

@@ -60,8 +60,27 @@ static ctrf_status_t add_name(namer *n, size_t topic, ctrf_strings *names, ctrf_
     return CTRF_OK;
 }
 
+/* A word that only deleted documents had must not live on in a name. */
+static bool words_are_known(const char *name, const ctrf_strings *words) {
+    const char *comma = strstr(name, ", ");
+    size_t length = comma ? (size_t)(comma - name) : strlen(name);
+    return ctrf_strings_find(words, name, length) != CTRF_NONE &&
+           (!comma || ctrf_strings_find(words, comma + 2, strlen(comma + 2)) != CTRF_NONE);
+}
+
+static ctrf_status_t keep_or_add_name(namer *n, size_t topic, const ctrf_strings *earlier,
+                                      ctrf_strings *names, ctrf_error_t *error) {
+    const char *name = earlier && topic < ctrf_strings_size(earlier)
+                           ? ctrf_strings_get(earlier, topic, NULL)
+                           : NULL;
+    if (name && words_are_known(name, &n->vocabulary->words))
+        CTRF_TRY(ctrf_strings_add(names, name, strlen(name), NULL, error));
+    return ctrf_strings_size(names) > topic ? CTRF_OK : add_name(n, topic, names, error);
+}
+
 ctrf_status_t ctrf_make_topic_names(const ctrf_topics *topics, const ctrf_vocabulary *vocabulary,
-                                    ctrf_strings *names, ctrf_error_t *error) {
+                                    const ctrf_strings *earlier, ctrf_strings *names,
+                                    ctrf_error_t *error) {
     if (ctrf_strings_size(names) == topics->count)
         return CTRF_OK;
     namer n = {.topics = topics, .vocabulary = vocabulary};
@@ -77,7 +96,7 @@ ctrf_status_t ctrf_make_topic_names(const ctrf_topics *topics, const ctrf_vocabu
     ctrf_status_t status = CTRF_OK;
     for (size_t topic = ctrf_strings_size(names); topic < topics->count && status == CTRF_OK;
          topic++)
-        status = add_name(&n, topic, names, error);
+        status = keep_or_add_name(&n, topic, earlier, names, error);
     CTRF_FREE_ALL(n.mixtures.at, n.name.at);
     return status;
 }

@@ -6,8 +6,10 @@
 #include "model/topics.h"
 
 /* Adds to `names` one for each topic that they lack, such as "shower, bathroom". No two are the
- * same. */
+ * same. A topic keeps its name in `earlier`, which may be NULL, while that is made of known words.
+ */
 ctrf_status_t ctrf_make_topic_names(const ctrf_topics *topics, const ctrf_vocabulary *vocabulary,
-                                    ctrf_strings *names, ctrf_error_t *error);
+                                    const ctrf_strings *earlier, ctrf_strings *names,
+                                    ctrf_error_t *error);
 
 #endif

@@ -63,7 +63,7 @@ static void step_classes(const ctrf_readout *readout, const float *row,
     }
 }
 
-/* The steps lose their mean, as far as it is larger than a fair sample's could be. A batch of
+/* The steps lose their mean, wholly if it is twice what a fair sample's could be. A batch of
  * complaints would otherwise make every one of its words a complaint. */
 static ctrf_status_t level(const ctrf_training_set *set, const ctrf_output *scale,
                            ctrf_working_response *working, ctrf_error_t *error) {
@@ -76,8 +76,9 @@ static ctrf_status_t level(const ctrf_training_set *set, const ctrf_output *scal
     bool linear = set->targets.task == CTRF_TASK_REGRESSION && !set->settings->bounded;
     double most = (linear ? FAIR_DEVIATIONS * scale->deviation : FAIR_LOGIT) / scale->slope;
     double mean = sums[0] > 0 ? sums[1] / sums[0] : 0;
+    double lost = mean * CTRF_CLAMP(fabs(mean) / most - 1, 0, 1);
     for (size_t d = 0; d < set->documents; d++)
-        working[d].target -= (float)(mean - CTRF_CLAMP(mean, -most, most));
+        working[d].target -= (float)lost;
     return CTRF_OK;
 }
 
