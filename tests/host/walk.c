@@ -177,6 +177,7 @@ static ctrf_status_t annotate(walk *w) {
 
 static ctrf_status_t fit_from_model(walk *w, const char *documents) {
     ctrf_model_t *model;
+    unlink(w->path); /* or another try would resume the one that failed */
     CTRF_TRY(ctrf_options_set(w->options, "checkpoint", w->path, &w->error));
     CTRF_TRY(ctrf_options_set(w->options, "warm_documents", documents, &w->error));
     CTRF_TRY(ctrf_options_set_start(w->options, w->model, &w->error));
@@ -192,8 +193,19 @@ static ctrf_status_t refit(walk *w) {
     return w->scenario->streamed ? fit_from_model(w, "auto") : CTRF_OK;
 }
 
+/* With one document that the model knows, and three that are new. */
 static ctrf_status_t update(walk *w) {
-    return w->scenario == scenarios ? fit_from_model(w, "new") : CTRF_OK;
+    if (w->scenario != scenarios)
+        return CTRF_OK;
+    ctrf_corpus_t *earlier = w->corpus;
+    ctrf_status_t status = ctrf_corpus_create(&w->corpus, &w->error);
+    for (size_t i = 0; status == CTRF_OK && i < 4; i++)
+        status = add_document(w, w->corpus, w->scenario->documents - 1 + i);
+    if (status == CTRF_OK)
+        status = fit_from_model(w, "new");
+    ctrf_corpus_free(w->corpus);
+    w->corpus = earlier;
+    return status;
 }
 
 const step steps[WALK_STEPS] = {
