@@ -81,11 +81,17 @@ def test_a_loaded_or_restarted_fit_keeps_its_method_and_columns(reviews, tmp_pat
     first = ctrf.Regressor(7, method="maxmargin", text="body", features="hotel", min_count=3)
     first.fit(frame, frame.rating).save(tmp_path / "model.ctrf")
     refitted = clone(ctrf.load(tmp_path / "model.ctrf")).fit(frame, frame.rating)
-    assert refitted.predict(frame).tolist() == first.predict(frame).tolist()
+    assert refitted.model_.to_bytes() == first.model_.to_bytes()
     restarted = ctrf.Regressor().fit(frame, frame.rating, warm_start=first)
     assert restarted.model_.method == "maxmargin"
     assert restarted.model_.features == first.model_.features
     assert restarted.score(frame, frame.rating) > 0.6
+
+
+def test_a_refit_of_a_released_model_has_todays_text_rules(root, train):
+    old = ctrf.load(root / "tests/golden/0.1.0/features.ctrf").set_params(features=None)
+    assert old.model_.option("mask_private") == "false"
+    assert clone(old).fit(train.text, train.rating).model_.option("mask_private") == "true"
 
 
 def test_lists_in_python_forms(train, tmp_path):

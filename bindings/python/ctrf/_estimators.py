@@ -188,6 +188,7 @@ def load(path: str | os.PathLike[str]) -> Regressor | Classifier | TopicModel:
         for key, option in OPTIONS.items()
         if (value := model.option(key)) is not None
         and value != (option.default if key == "preset" else getattr(option, default))
+        and not model.option_is_builtin(key)
         and key not in ("text_columns", "input_form")
     }
     kinds: list[type[Regressor | Classifier | TopicModel]] = [Regressor, Classifier, TopicModel]

@@ -85,6 +85,10 @@ class Model:
         value = lib.ctrf_model_option(self.handle, c_string(key))
         return None if value is None else decode(value)
 
+    def option_is_builtin(self, key: str) -> bool:
+        """Whether the library supplied the value, such as the stop words of the fit's language."""
+        return bool(lib.ctrf_model_option_is_builtin(self.handle, c_string(key)))
+
     @property
     def method(self) -> str:
         return "maxmargin" if self.figures.get("maxmargin") else "mle"

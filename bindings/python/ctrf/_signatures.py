@@ -79,6 +79,7 @@ PLAIN: dict[str, list[Any]] = {
     "model_free": [None, PTR],
     "model_saved_size": [SIZE, PTR],
     "model_option": [TEXT, PTR, TEXT],
+    "model_option_is_builtin": [INT, PTR, TEXT],
     "model_topic_count": [SIZE, PTR],
     "model_topic_name": [TEXT, PTR, SIZE],
     "model_topic_target": [SIZE, PTR, SIZE],
