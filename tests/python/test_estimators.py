@@ -171,3 +171,27 @@ def test_the_parameter_warm_start_starts_from_the_last_fit(reviews, train):
     assert (
         regressor.fit(reviews.text, reviews.rating).model_.to_bytes() == expected.model_.to_bytes()
     )
+
+
+def test_a_part_of_the_known_rows_needs_a_choice(fitted, reviews):
+    window = reviews[250:]
+    with pytest.raises(ctrf.InputError, match="warm_documents"):
+        ctrf.Regressor().fit(window.text, window.rating, warm_start=fitted)
+    updated = copy.copy(fitted).partial_fit(window.text, window.rating)
+    assert updated.model_.figures["documents"] == 600
+    assert updated.model_.figures["known_documents"] == pytest.approx(200, abs=2)  # copies aside
+
+
+def test_partial_fit_may_see_a_batch_again(fitted, train, test):
+    again = copy.copy(fitted).partial_fit(train.text[:100], train.rating[:100])
+    assert again.model_.figures["documents"] == 450
+    assert_array_equal(again.predict(test.text), fitted.predict(test.text))
+
+
+def test_values_that_mean_not_rated(train):
+    ratings = train.rating.astype(object).where(train.index % 9 > 0, 0)
+    ratings[1] = "Not rated"
+    regressor = ctrf.Regressor(7, missing_values=[0, "not rated"]).fit(train.text, ratings)
+    counts = train.rating[(train.index % 9 > 0) & (train.index != 1)].value_counts().sort_index()
+    assert regressor.model_.histogram().tolist() == [[n, n, count] for n, count in counts.items()]
+    assert regressor.score(train.text, ratings) > 0.6

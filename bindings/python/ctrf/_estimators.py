@@ -1,5 +1,6 @@
 """The estimators: one for each kind of response."""
 
+import contextlib
 import os
 import warnings
 from collections.abc import Mapping
@@ -72,6 +73,10 @@ class Regressor(RegressorMixin, Estimator):  # type: ignore[misc]
         outputs = self._model.outputs
         batch = self._test_batch(X, y)
         predictions = self._array(batch.documents, "predictions")
+        for missing in self._listed("missing_values", self._model):
+            with contextlib.suppress(ValueError):  # A word is already a gap.
+                for truth in batch.responses.values():
+                    truth[truth == float(missing)] = np.nan
         scores = [
             _score_rows(r2_score, truth, predictions[:, outputs.index(name)], rows, sample_weight)
             for name, truth in batch.responses.items()

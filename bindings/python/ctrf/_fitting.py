@@ -31,8 +31,6 @@ def _require_variety(batch: Batch) -> None:
     """The library refuses these too, but scikit-learn looks for its own words."""
     if len(batch.documents) == 1 and batch.responses:
         raise InputError("y has one sample, so there is nothing to learn")
-    if batch.weights is not None and not batch.weights.any():
-        raise InputError("every weight is zero, so there is nothing to learn")
     if len(batch.classes) == 1:
         raise InputError("y has one class, so there is nothing to learn")
 

@@ -200,6 +200,12 @@ class Model:
         """Why the fit is of little use, or "" if all is well."""
         return decode(lib.ctrf_model_warning(self.handle))
 
+    def histogram(self, output: str | int = 0) -> Array:
+        """The training responses, copies aside: rows of a lowest value, a highest and a count."""
+        which = self.handle, position("output", output, self.outputs)
+        rows = lib.ctrf_model_histogram_size(*which)
+        return copy(lib.ctrf_model_histogram(*which), np.float64, rows, 3)
+
     def link(self, score: float, output: str | int = 0) -> float:
         """The response that follows from a score."""
         number = position("output", output, self.outputs)

@@ -102,6 +102,8 @@ PLAIN: dict[str, list[Any]] = {
     "model_output_name": [TEXT, PTR, SIZE],
     "model_intercept": [REAL, PTR, SIZE],
     "model_link": [REAL, PTR, SIZE, REAL],
+    "model_histogram_size": [SIZE, PTR, SIZE],
+    "model_histogram": [PTR, PTR, SIZE],
     "model_figures": [PTR, PTR],
     "model_stop_reason": [INT, PTR],
     "model_warning": [TEXT, PTR],
