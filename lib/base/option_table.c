@@ -72,8 +72,9 @@ const ctrf_option ctrf_option_table[] = {
      .absent = "false"},
     {KEPT(feedback, REAL), "0..100", "0", "1", "How strongly the response shapes the topics."},
     {KEPT(max_rounds, INTEGER), "1..100000", "100", NULL, "The most rounds of EM."},
-    {KEPT(evaluations, INTEGER), "1..1000", "5", NULL,
-     "The most evaluations of the objective for one document."},
+    {KEPT(evaluations, INTEGER), "1..1000", "2", "5",
+     "The most evaluations of the objective when a document is scored. More bring its topic "
+     "shares nearer to their optimum, and take longer."},
     {KEPT(tolerance, REAL), "0..1", "0.002", NULL,
      "EM stops once rounds raise the held-out objective by less than this for each word; with "
      "feedback, by less than 8 times this."},
