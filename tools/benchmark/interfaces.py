@@ -24,9 +24,10 @@ GROUPS, NAMED_TOPICS, EXAMPLES, DIMENSIONS = 50, 3, 300, 100
 
 
 def _frame(rows: list[Row]) -> pandas.DataFrame:
-    """With a column for every job. Groups, dates and weights are made up."""
+    """With a column for every job. Groups, dates and weights are made up, and a set that has only
+    labels is rated 0 where they are "neg", and else 1."""
     frame, numbers = pandas.DataFrame(rows), np.arange(len(rows))
-    ratings = frame["rating"] if "rating" in frame else frame["label"].factorize(sort=True)[0]
+    ratings = frame["rating"] if "rating" in frame else frame["label"] != "neg"
     return pandas.DataFrame({"text": texts(rows), "rating": ratings * 1.0}).assign(
         label=lambda frame: "class " + frame["rating"].astype(str),
         shop=[f"shop {number % GROUPS}" for number in numbers],
