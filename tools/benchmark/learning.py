@@ -18,6 +18,8 @@ from .workshop import Row, Workshop, cached, log_ratings, ratings, read_rows, ru
 
 SETS = "hotel", "yelp", "movie", "clothing"
 LOGGED = "hotel"
+FIRST_TESTED = 1500
+PEER_SAMPLES = 2  # tuning them is most of the time
 EPOCHS, LEVELS = (25, 100), 5
 
 
@@ -101,7 +103,8 @@ def _peer_scores(
     def score(data: str, rows: list[Row]) -> float:
         return cached(shop.output, [peer.__name__, data, rows], lambda: peer(shop, data, rows))
 
-    return {data: fmean(score(data, rows) for rows in _samples(shop, data, size)) for data in SETS}
+    samples = {data: _samples(shop, data, size)[:PEER_SAMPLES] for data in SETS}
+    return {data: fmean(score(data, rows) for rows in each) for data, each in samples.items()}
 
 
 def measure_curve(shop: Workshop) -> list[Table]:
@@ -129,9 +132,25 @@ def measure_curve(shop: Workshop) -> list[Table]:
             figures[f"{size} {name}"] = scores
             table.append(_row(size, name, scores, reported, coverage))
     method = (
-        "Test R², on hotel of log ratings, as means of five random samples of the training set. "
+        "Test R², on hotel of log ratings, as means of five random samples of the training set, or "
+        "for the peers of the first two. "
         "The prior is a model of the other three sets. Reported is the held-out R² that the fit "
         "prints, and coverage that of the 90% intervals."
     )
     columns = ["Reviews", "Model", *SETS, "Mean", "Reported", "Coverage"]
     return [Table("The learning curve", columns, table, method, figures)]
+
+
+def measure_transformer(shop: Workshop) -> list[Table]:
+    """ctrf on the reviews that the manual's RoBERTa figures were measured on."""
+    figures = {}
+    for data, size in ("clothing", 200), ("clothing", None), ("yelp", None):
+        train, test = shop.rows(data, "train")[:size], shop.rows(data, "test")[:FIRST_TESTED]
+        model = shop.scratch / "first.ctrf"
+        run(shop.program(), "fit", shop.write("first", train), "-o", model, "--threads", 1)
+        said = read_rows(shop.predict(model, shop.write("first-tested", test)))
+        r2 = r2_score(ratings(test), [row["prediction"] for row in said])
+        figures[f"{data}, {len(train):,}"] = float(r2)
+    rows = [[name, f"{r2:.3f}"] for name, r2 in figures.items()]
+    method = f"R² on the first {FIRST_TESTED:,} test reviews."
+    return [Table("Beside a transformer", ["Training reviews", "ctrf"], rows, method, figures)]
