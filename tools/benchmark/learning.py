@@ -138,10 +138,10 @@ def measure_curve(shop: Workshop) -> list[Table]:
         "prints, and coverage that of the 90% intervals."
     )
     columns = ["Reviews", "Model", *SETS, "Mean", "Reported", "Coverage"]
-    return [Table("The learning curve", columns, table, method, figures)]
+    return [Table("The learning curve", columns, table, method, figures), _beside_roberta(shop)]
 
 
-def measure_transformer(shop: Workshop) -> list[Table]:
+def _beside_roberta(shop: Workshop) -> Table:
     """ctrf on the reviews that the manual's RoBERTa figures were measured on."""
     figures = {}
     for data, size in ("clothing", 200), ("clothing", None), ("yelp", None):
@@ -153,4 +153,4 @@ def measure_transformer(shop: Workshop) -> list[Table]:
         figures[f"{data}, {len(train):,}"] = float(r2)
     rows = [[name, f"{r2:.3f}"] for name, r2 in figures.items()]
     method = f"R² on the first {FIRST_TESTED:,} test reviews."
-    return [Table("Beside a transformer", ["Training reviews", "ctrf"], rows, method, figures)]
+    return Table("Beside RoBERTa", ["Training reviews", "ctrf"], rows, method, figures)

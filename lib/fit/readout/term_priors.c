@@ -44,7 +44,7 @@ static void add_document(const ctrf_design *design, float *restrict statistics, 
             continue;
         size_t column = TARGETS + (classes ? (size_t)targets[r] : r);
         float target = set->targets.weights.at[document] * (classes ? 1 : targets[r]);
-        float present = once.weight > 0, square = once.weight * once.square;
+        float present = (float)(once.weight > 0), square = once.weight * once.square;
         for (size_t i = 0; i < cells.size; i++) {
             float *row = statistics + cells.at[i].term * width;
             row[DOCUMENTS] += present;
