@@ -31,7 +31,7 @@ def measure_sentences(shop: Workshop) -> list[Table]:
     }
     rows, figures, seeds = [], {}, range(1, shop.scaled(3, 1) + 1)
     for name, (few, flags) in variants.items():
-        means = {}
+        means: dict[str, float] = {}
         for data in SETS:
             trials = [_scores(shop, data, few, *flags, "--seed", seed) for seed in seeds]
             means |= {f"{data} {key}": fmean(trial[key] for trial in trials) for key in MEASURES}
