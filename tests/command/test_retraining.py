@@ -1,9 +1,12 @@
 """What the command says of copies, ratings and warm starts."""
 
+import gzip
+import json
 from collections import Counter
 from pathlib import Path
 
-from command_support import ctrf, make_reviews, refusal, write_csv, write_jsonl
+import pytest
+from command_support import ROOT, ctrf, make_reviews, refusal, write_csv, write_jsonl
 
 QUICK = ["--topics", "3", "--threads", "1"]
 
@@ -38,7 +41,9 @@ def test_the_summary_says_what_a_warm_start_did():
 
 
 def test_zeros_for_not_rated_stop_the_fit_until_they_are_named():
-    rows = [{**r, "rating": r["rating"] if i % 8 else 0} for i, r in enumerate(make_reviews(400, 1))]
+    rows = [
+        {**r, "rating": r["rating"] if i % 8 else 0} for i, r in enumerate(make_reviews(400, 1))
+    ]
     assert "not rated" in refusal("fit", write_jsonl("in.jsonl", rows), "-o", "m.ctrf", *QUICK)
     assert not Path("m.ctrf").exists()
     assert "Values of 'rating': 1 (" in fit(rows, "--missing", "0")
@@ -50,3 +55,20 @@ def test_too_few_documents_have_no_score():
     summary = ctrf("fit", write_csv("in.csv", rows), "-o", "m.ctrf", *QUICK).stderr
     assert "too few documents to hold any out" in summary
     assert "nan" not in summary
+
+
+def test_six_nights_gain_half_of_what_one_fit_gains():
+    path = ROOT.parent / "shared/data/clothing/train.jsonl.gz"
+    if not path.exists():
+        pytest.skip(f"{path} is absent")
+    rows = [json.loads(line) for line in gzip.decompress(path.read_bytes()).splitlines()]
+    unseen = write_jsonl("unseen.jsonl", rows[6000:])
+
+    def score(training, *options):
+        fit(training, *options)
+        return json.loads(ctrf("eval", "m.ctrf", unseen, "--format", "json").stdout)["r2"]
+
+    at_once, scores = score(rows[:6000]), [score(rows[:1000])]
+    scores += [score(rows[n : n + 1000], "--from", "m.ctrf") for n in range(1000, 6000, 1000)]
+    assert scores == sorted(scores)
+    assert scores[-1] >= (scores[0] + at_once) / 2

@@ -179,6 +179,55 @@ static void many_updates_stay_bounded_and_ask_for_a_full_fit(void **state) {
     ctrf_model_free(model);
 }
 
+/* Each review has a few of many rare words that move its rating, so there is always more to learn.
+ */
+static ctrf_corpus_t *with_rare_opinions(size_t first, size_t count) {
+    enum { OPINIONS = 600, EACH = 6 };
+    ctrf_corpus_t *corpus = empty_corpus();
+    for (size_t number = first; number < first + count; number++) {
+        ctrf_random random = ctrf_random_stream(7, number);
+        review made;
+        planted_review(number, &made);
+        for (size_t i = 0; i < EACH; i++) {
+            uint32_t opinion = ctrf_random_below(&random, OPINIONS);
+            char word[16];
+            (void)snprintf(word, sizeof word, "%03ux", opinion);
+            append_token(&made, word, false, 0);
+            made.rating += ctrf_mix(opinion) % 2 ? 0.3 : -0.3;
+        }
+        made.rating = fmin(5, fmax(1, round(made.rating + 1)));
+        OK(add_review, corpus, &made, RATED);
+    }
+    return corpus;
+}
+
+static void every_batch_improves_the_model(void **state) {
+    (void)state;
+    enum { BATCH = 400 };
+    ctrf_corpus_t *test = with_rare_opinions(PLANTED_TEST, 1000);
+    ctrf_corpus_t *first = with_rare_opinions(0, BATCH),
+                  *all = with_rare_opinions(0, (size_t)6 * BATCH);
+    ctrf_model_t *model = fit_with(first, PINNED_TOPICS), *whole = fit_with(all, PINNED_TOPICS);
+    double start = evaluated(model, test, "r2", 0), score = start;
+    for (size_t night = 1; night < 6; night++) {
+        ctrf_model_t *next =
+            continued(model, ctrf_fit_mle, with_rare_opinions(night * BATCH, BATCH), "");
+        double before = score;
+        score = evaluated(next, test, "r2", 0);
+        assert_at_least(score, before);
+        ctrf_model_free(model);
+        model = next;
+    }
+    double share = (score - start) / (evaluated(whole, test, "r2", 0) - start);
+    print_message("the updates gain %.2f of what one fit gains\n", share);
+    assert_at_least(share, 1.0 / 3);
+    ctrf_model_free(model);
+    ctrf_model_free(whole);
+    ctrf_corpus_free(test);
+    ctrf_corpus_free(first);
+    ctrf_corpus_free(all);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(new_documents_alone_keep_what_was_known),
@@ -187,6 +236,7 @@ int main(void) {
         cmocka_unit_test(what_cannot_be_added_is_refused),
         cmocka_unit_test(new_words_and_features_are_learned),
         cmocka_unit_test(a_batch_of_complaints_does_not_sour_the_model),
+        cmocka_unit_test(every_batch_improves_the_model),
         cmocka_unit_test(many_updates_stay_bounded_and_ask_for_a_full_fit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
