@@ -16,6 +16,7 @@ PARTS = {
     "learning": ["curve"],
     "languages": ["scripts"],
     "summary": ["lounge", "quotes", "cost", "recommender"],
+    "retraining": ["nights", "copies", "zeros", "balance"],
     "scale": ["large", "million", "streamed", "ranks", "traffic", "warm", "updates"],
 }
 

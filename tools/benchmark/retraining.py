@@ -109,7 +109,10 @@ def measure_zeros(shop: Workshop) -> list[Table]:
 
 def measure_balance(shop: Workshop) -> list[Table]:
     train, test = (
-        [{"text": row["text"], "label": f"{row['rating']:g}"} for row in shop.rows("clothing", part)]
+        [
+            {"text": row["text"], "label": f"{row['rating']:g}"}
+            for row in shop.rows("clothing", part)
+        ]
         for part in ("train", "test")
     )
     lines = []

@@ -121,7 +121,7 @@ def measure_million(shop: Workshop) -> list[Table]:
     for count in fewer, 10 * fewer:
         with path.open("wb") as file:
             file.writelines(itertools.islice(itertools.cycle(lines), count))
-        fits[f"{count:,} reviews"] = _fit(shop, path)
+        fits[f"{count:,} reviews"] = _fit(shop, path, "--set", "keep_copies=true")
     path.unlink()
     method = (
         "The command on two threads. The files repeat the large set, so they measure time and "
