@@ -8,11 +8,11 @@ from statistics import fmean
 import numpy as np
 
 from .results import Table
-from .workshop import Row, Workshop, run, texts
+from .workshop import Row, Workshop, read_rows, run, texts
 
 # The reviews that each set's models are fitted to.
 SETS = {"restaurants": "train", "hotel": "large"}
-EXAMPLES, FEW = 300, 400
+EXAMPLES, FEW, SOME = 300, 400, 2500
 Scores = dict[str, float]
 
 
@@ -44,9 +44,8 @@ def _trial(shop: Workshop, data: str, variant: str, seed: int) -> Scores:
     ]
     if "corpus" in variant:
         flags += ["--vectors", "none"]
-    if "few" in variant:
-        reviews = shop.rows(data, SETS[data])
-        train = shop.write("few", reviews[:: max(len(reviews) // FEW, 1)][:FEW])
+    if "few" in variant or "corpus" in variant:
+        train = shop.write("few", read_rows(train, FEW if "few" in variant else SOME))
     if "examples" in variant:
         count = min(EXAMPLES, len(rows) // 2)
         step = len(rows) // count if "spread" in variant else 1
@@ -77,8 +76,8 @@ def measure_named(shop: Workshop) -> list[Table]:
         "Names alone": "names",
         f"Five seeds, and the first {EXAMPLES} sentences as examples": "examples",
         f"Five seeds, and {EXAMPLES} examples spread over the file": "spread examples",
-        "Five seeds, no outside vectors": "corpus",
-        "Names alone, no outside vectors": "names corpus",
+        f"Five seeds, {SOME:,} reviews, no outside vectors": "corpus",
+        f"Names alone, {SOME:,} reviews, no outside vectors": "names corpus",
         f"Five seeds, {FEW} reviews": "few",
     }
     results: dict[str, dict[str, Scores]] = {label: {} for label in variants}
