@@ -10,6 +10,9 @@ enum { NEAR_WORDS = 8, WORDS_PER_TASK = 128 };
 /* Sentences for the covariance, and how many go to OpenBLAS at once. */
 enum { COVARIANCE_SENTENCES = 16384, BLOCK = 256 };
 
+/* A word between two names, as "staff" is between "service" and "reception", may anchor both, or
+ * chance in the sample would decide which of them got its neighbours. */
+static const float LEAST_SHARE_OF_BEST = 0.75F;
 /* A near word's weight is this power of its cosine to the seeds. */
 static const float NEAR_POWER = 0.25F;
 /* For the broad cosine the outside part counts double: the corpus puts "food" beside "service" and
@@ -49,16 +52,15 @@ static ctrf_status_t widen(widener *w, ctrf_anchors *anchors, const ctrf_word_ve
         w->nearest.at[name].most = NEAR_WORDS;
     }
     for (size_t word = 0; word < ctrf_frequent_words(vectors); word++) {
-        size_t owner = 0;
-        float best = 0;
+        float cosines[CTRF_MAX_TOPICS], best = 0;
         for (size_t name = 0; name < names; name++) {
-            float cosine =
+            cosines[name] =
                 kernel->dot(ctrf_word_vector(vectors, word), w->centres.at + name * width, width);
-            owner = cosine > best ? name : owner;
-            best = CTRF_MAX(best, cosine);
+            best = CTRF_MAX(best, cosines[name]);
         }
-        if (best > 0)
-            CTRF_TRY(ctrf_best_offer(&w->nearest.at[owner], best, word, error));
+        for (size_t name = 0; name < names; name++)
+            if (cosines[name] > LEAST_SHARE_OF_BEST * best)
+                CTRF_TRY(ctrf_best_offer(&w->nearest.at[name], cosines[name], word, error));
     }
     for (uint32_t name = 0; name < names; name++) {
         ctrf_best *nearest = &w->nearest.at[name];
