@@ -48,6 +48,22 @@ static void a_true_zero_is_a_rating(void **state) {
     ctrf_corpus_free(corpus);
 }
 
+/* The top value's texts are average ones here, as those of a faint "positive" can be. */
+static void three_values_are_never_questioned(void **state) {
+    (void)state;
+    ctrf_corpus_t *corpus = planted_corpus(0, DOCUMENTS, AS_TEXT);
+    for (size_t d = 0; d < DOCUMENTS; d++) {
+        review made;
+        planted_review(d, &made);
+        double rating = d % 5 == 0 ? 3 : made.rating < 3 ? 1 : 2;
+        OK(ctrf_corpus_set_responses, corpus, "rating", d, &rating, 1);
+    }
+    ctrf_model_t *model = fit_with(corpus, QUICK);
+    assert_int_equal(ctrf_model_histogram_size(model, 0), 3);
+    ctrf_model_free(model);
+    ctrf_corpus_free(corpus);
+}
+
 static void missing_values_count_as_no_rating(void **state) {
     (void)state;
     ctrf_corpus_t *coded = rated(0, DOCUMENTS, 0, 1, 0), *blank = rated(0, DOCUMENTS, 0, 1, 0);
@@ -133,6 +149,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_code_for_not_rated_stops_the_fit),
         cmocka_unit_test(a_true_zero_is_a_rating),
+        cmocka_unit_test(three_values_are_never_questioned),
         cmocka_unit_test(missing_values_count_as_no_rating),
         cmocka_unit_test(the_histogram_counts_every_rating),
         cmocka_unit_test(an_update_on_another_scale_is_refused),

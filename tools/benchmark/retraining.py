@@ -99,7 +99,7 @@ def measure_zeros(shop: Workshop) -> list[Table]:
     for name, training, options in [
         ("No zeros", rows, []),
         ("Zeros kept as ratings", coded, ["--set", "check_ratings=false"]),
-        ("With `--missing 0`", coded, ["--missing", 0]),
+        ("With `--missing 0`", coded, ["--missing", "0"]),
     ]:
         _fit(shop, training, *options)
         lines.append([name, f"{_evaluate(shop, test)['r2']:.3f}"])

@@ -13,7 +13,7 @@ static const double SHRINKAGE = 10;
 static const double MOST_OF_THE_WAY = 0.5, LEAST_ERRORS = 3.5;
 /* Nor do they have words of their own: a score learned to tell them from the others sets them less
  * than this many of its deviations apart. */
-static const double MOST_SEPARATION = 1;
+static const double MOST_SEPARATION = 0.5;
 
 typedef struct {
     const ctrf_training_set *set;
@@ -55,9 +55,11 @@ static size_t first_word(const probe *p, size_t document) {
     return document ? p->word_ends.at[document - 1] : 0;
 }
 
-/* Sets `testable` unless too few documents are at the end, or away from it. */
+/* Sets `testable` if enough documents are at the end and away from it, and there are more than
+ * three values. Of three, the outer two are often kinds, such as praise and blame, not degrees. */
 static ctrf_status_t find_mean(probe *p, bool *testable, ctrf_error_t *error) {
-    enum { AT_END, OTHERS, TARGETS, SUMS };
+    enum { AT_END, OTHERS, TARGETS, INNER, INNER_TARGETS, INNER_SQUARES, SUMS };
+    const float *ends = p->set->targets.ends.at + 2 * p->response;
     double sums[SUMS] = {0};
     for (size_t d = 0; d < p->documents; d++) {
         float target = target_of(p, d);
@@ -65,9 +67,17 @@ static ctrf_status_t find_mean(probe *p, bool *testable, ctrf_error_t *error) {
             continue;
         sums[target == p->end ? AT_END : OTHERS]++;
         sums[TARGETS] += target == p->end ? 0 : p->sign * target;
+        if (target == ends[0] || target == ends[1])
+            continue;
+        sums[INNER]++;
+        sums[INNER_TARGETS] += target;
+        sums[INNER_SQUARES] += (double)target * target;
     }
     CTRF_TRY(CTRF_CLUSTER_SUM(p->set->cluster, sums, SUMS, error));
-    *testable = sums[AT_END] >= FEWEST_AT_END && sums[OTHERS] >= FEWEST_OTHERS;
+    bool inner_values_differ =
+        sums[INNER] * sums[INNER_SQUARES] > (1 + 1e-9) * sums[INNER_TARGETS] * sums[INNER_TARGETS];
+    *testable =
+        inner_values_differ && sums[AT_END] >= FEWEST_AT_END && sums[OTHERS] >= FEWEST_OTHERS;
     p->share = sums[AT_END] / fmax(sums[AT_END] + sums[OTHERS], 1);
     p->mean = sums[TARGETS] / fmax(sums[OTHERS], 1);
     return CTRF_OK;
