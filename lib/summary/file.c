@@ -92,7 +92,7 @@ static void transfer_topic_quotes(ctrf_archive *archive, void *object) {
         if (archive->from && archive->position < archive->size && archive->from[archive->position])
             archive->status =
                 ctrf_quotes_reserve(&summary->quotes.at[i], CTRF_TOPIC_QUOTES,
-                                    &summary->tables[CTRF_PART_ALL].budget, archive->error);
+                                    &summary->tables[CTRF_PART_ALL].arena, archive->error);
         transfer_quotes(archive, &summary->quotes.at[i]);
     }
 }

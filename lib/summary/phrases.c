@@ -1,42 +1,30 @@
 #include "summary/phrases.h"
 
-/* Room grows by more than the table does, since each aligned block is slow to get and to free. */
+/* Room grows by more than the table does, since the arena cannot take the old room back. */
 enum { GROWTH = 4 };
 
-void ctrf_phrases_free(ctrf_phrases *phrases) {
-    CTRF_FREE_ALL(phrases->buckets, phrases->spellings);
-}
-
-static size_t bytes_for(size_t buckets, bool spelled) {
-    size_t each = sizeof(ctrf_bucket) + (spelled ? CTRF_BUCKET_SLOTS * sizeof(ctrf_spelling) : 0);
-    return buckets ? buckets * each + CTRF_ALIGNMENT + CTRF_SLACK : 0;
-}
-
 ctrf_status_t ctrf_phrases_expect(ctrf_phrases *phrases, size_t count, size_t most, bool spelled,
-                                  size_t *budget, ctrf_error_t *error) {
+                                  ctrf_arena *arena, ctrf_error_t *error) {
     phrases->expected = (uint16_t)CTRF_MIN(phrases->expected + count, UINT16_MAX);
     size_t capacity = CTRF_MAX(phrases->capacity, 1);
     while (capacity < most &&
            (size_t)phrases->used + phrases->expected > CTRF_BUCKET_LOAD * capacity)
         capacity = CTRF_MIN(GROWTH * capacity, most);
-    size_t bytes = bytes_for(capacity, spelled) - bytes_for(phrases->capacity, spelled);
-    if (bytes == 0 || bytes > *budget)
+    if (capacity == phrases->capacity)
         return CTRF_OK;
-    ctrf_phrases grown = *phrases;
-    CTRF_TRY(CTRF_NEW(grown.buckets, capacity, error));
-    if (spelled && CTRF_NEW(grown.spellings, capacity * CTRF_BUCKET_SLOTS, error) != CTRF_OK) {
-        free(grown.buckets);
-        return CTRF_ERROR_MEMORY;
-    }
-    ctrf_copy_items(grown.buckets, phrases->buckets, phrases->size, sizeof(ctrf_bucket));
-    if (spelled)
-        ctrf_copy_items(grown.spellings, phrases->spellings,
-                        (size_t)phrases->size * CTRF_BUCKET_SLOTS, sizeof(ctrf_spelling));
-    ctrf_phrases_free(phrases);
-    grown.capacity = (uint16_t)capacity;
-    grown.size = CTRF_MAX(grown.size, 1);
-    *phrases = grown;
-    *budget -= bytes;
+    size_t spelling_bytes = spelled ? CTRF_BUCKET_SLOTS * sizeof(ctrf_spelling) : 0;
+    void *room;
+    CTRF_TRY(
+        ctrf_arena_take(arena, capacity * (sizeof(ctrf_bucket) + spelling_bytes), &room, error));
+    if (!room)
+        return CTRF_OK;
+    ctrf_bucket *buckets = room;
+    ctrf_copy_items(buckets, phrases->buckets, phrases->size, sizeof(ctrf_bucket));
+    ctrf_copy_items(buckets + capacity, phrases->spellings, phrases->size, spelling_bytes);
+    phrases->buckets = buckets;
+    phrases->spellings = spelled ? (ctrf_spelling *)(buckets + capacity) : NULL;
+    phrases->capacity = (uint16_t)capacity;
+    phrases->size = CTRF_MAX(phrases->size, 1);
     return CTRF_OK;
 }
 

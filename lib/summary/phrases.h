@@ -4,7 +4,7 @@
 #ifndef CTRF_SUMMARY_PHRASES_H
 #define CTRF_SUMMARY_PHRASES_H
 
-#include "base/memory.h"
+#include "summary/arena.h"
 
 enum { CTRF_BUCKET_SLOTS = 8, CTRF_PHRASE_SIZE = 64 };
 
@@ -40,11 +40,10 @@ typedef struct {
     uint16_t expected;        /* phrases that room was made for, and that have not come yet */
 } ctrf_phrases;
 
-void ctrf_phrases_free(ctrf_phrases *phrases);
-
-/* Makes room for `count` more phrases, within `most` buckets and as far as `*budget` has bytes. */
+/* Makes room for `count` more phrases, within `most` buckets and as far as the arena's budget
+ * allows. */
 ctrf_status_t ctrf_phrases_expect(ctrf_phrases *phrases, size_t count, size_t most, bool spelled,
-                                  size_t *budget, ctrf_error_t *error);
+                                  ctrf_arena *arena, ctrf_error_t *error);
 
 __attribute__((always_inline)) static inline void ctrf_phrases_prefetch(const ctrf_phrases *phrases,
                                                                         uint32_t key) {

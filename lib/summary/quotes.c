@@ -11,14 +11,14 @@ static const uint64_t FIBONACCI = 0x9E3779B97F4A7C15U;
 /* Scripts that UTF-8 gives three bytes include those without spaces. */
 enum { THREE_BYTE_LEAD = 0xE0 };
 
-ctrf_status_t ctrf_quotes_reserve(ctrf_quotes *quotes, size_t capacity, size_t *budget,
+ctrf_status_t ctrf_quotes_reserve(ctrf_quotes *quotes, size_t capacity, ctrf_arena *arena,
                                   ctrf_error_t *error) {
-    size_t bytes = capacity * sizeof(ctrf_quote) + CTRF_ALIGNMENT + CTRF_SLACK;
-    if (quotes->capacity || bytes > *budget)
+    if (quotes->capacity)
         return CTRF_OK;
-    CTRF_TRY(CTRF_NEW(quotes->at, capacity, error));
-    quotes->capacity = (uint16_t)capacity;
-    *budget -= bytes;
+    void *room;
+    CTRF_TRY(ctrf_arena_take(arena, capacity * sizeof(ctrf_quote), &room, error));
+    if (room)
+        *quotes = (ctrf_quotes){.at = room, .capacity = (uint16_t)capacity};
     return CTRF_OK;
 }
 

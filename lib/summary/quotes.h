@@ -2,7 +2,7 @@
 #ifndef CTRF_SUMMARY_QUOTES_H
 #define CTRF_SUMMARY_QUOTES_H
 
-#include "base/memory.h"
+#include "summary/arena.h"
 #include "summary/passage.h"
 
 enum { CTRF_QUOTE_SIZE = 236 }; /* three lines of a page, and a quote is 256 bytes in all */
@@ -20,8 +20,8 @@ typedef struct {
     float least; /* the merit to beat, kept here so that most offers read nothing else */
 } ctrf_quotes;
 
-/* Gives room to a list that has none, if `*budget` has the bytes for it. */
-ctrf_status_t ctrf_quotes_reserve(ctrf_quotes *quotes, size_t capacity, size_t *budget,
+/* Gives room to a list that has none, if the arena's budget allows. */
+ctrf_status_t ctrf_quotes_reserve(ctrf_quotes *quotes, size_t capacity, ctrf_arena *arena,
                                   ctrf_error_t *error);
 
 static inline bool ctrf_quotes_want(const ctrf_quotes *quotes, float merit) {

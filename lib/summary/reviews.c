@@ -98,7 +98,7 @@ static ctrf_status_t make_room(ctrf_summary_t *summary, const void *source, ctrf
     for (size_t topic = 0; topic < all->topics; topic++)
         for (size_t i = 0; all->cell_numbers.at[topic] && i < lists; i++)
             CTRF_TRY(ctrf_quotes_reserve(&summary->quotes.at[topic * lists + i], CTRF_TOPIC_QUOTES,
-                                         &all->budget, error));
+                                         &all->arena, error));
     return CTRF_OK;
 }
 

@@ -17,8 +17,6 @@ void ctrf_summary_free(ctrf_summary_t *summary) {
         ctrf_table_free(&summary->tables[kind]);
     for (size_t i = 0; i < summary->topics.size; i++)
         CTRF_FREE_ALL(summary->topics.at[i].name.at, summary->topics.at[i].label.at);
-    for (size_t i = 0; i < summary->quotes.size; i++)
-        free(summary->quotes.at[i].at);
     CTRF_FREE_ALL(summary->topics.at, summary->shares.at, summary->effects.at,
                   summary->explained.at, summary->quotes.at, summary);
 }
@@ -174,7 +172,7 @@ static ctrf_status_t make_room_for_summary(ctrf_summary_t *summary, const void *
     for (size_t i = 0; i < other->quotes.size; i++)
         if (other->quotes.at[i].size)
             CTRF_TRY(ctrf_quotes_reserve(&summary->quotes.at[i], CTRF_TOPIC_QUOTES,
-                                         &summary->tables[CTRF_PART_ALL].budget, error));
+                                         &summary->tables[CTRF_PART_ALL].arena, error));
     return CTRF_OK;
 }
 

@@ -10,17 +10,14 @@ static const struct {
 
 ctrf_status_t ctrf_table_create(ctrf_table *table, int32_t kind, ctrf_unit unit, size_t topics,
                                 ctrf_error_t *error) {
-    *table =
-        (ctrf_table){.topics = topics, .kind = kind, .unit = unit, .budget = KEPT[kind].budget};
+    *table = (ctrf_table){
+        .topics = topics, .kind = kind, .unit = unit, .arena.budget = KEPT[kind].budget};
     CTRF_TRY(CTRF_ZEROED(table->cells, 1, error));
     return CTRF_ZEROED(table->excerpts, CTRF_SIDES, error);
 }
 
 void ctrf_table_free(ctrf_table *table) {
-    for (size_t i = 0; i < table->excerpts.size; i++) {
-        free(table->excerpts.at[i].quotes.at);
-        ctrf_phrases_free(&table->excerpts.at[i].phrases);
-    }
+    ctrf_arena_free(&table->arena);
     ctrf_strings_free(&table->keys);
     CTRF_FREE_ALL(table->parts.at, table->cell_numbers.at, table->cells.at, table->excerpts.at);
     *table = (ctrf_table){0};
@@ -71,18 +68,18 @@ ctrf_status_t ctrf_table_expect(ctrf_table *table, ctrf_topic_sums *cell, size_t
                                 size_t phrases, ctrf_error_t *error) {
     if (!cell->excerpts) {
         static const ctrf_excerpts empty[CTRF_SIDES];
-        if (table->budget < sizeof empty)
+        if (table->arena.budget < sizeof empty)
             return CTRF_OK;
         CTRF_TRY(CTRF_APPEND(table->excerpts, empty, CTRF_SIDES, error));
         cell->excerpts = (uint32_t)table->excerpts.size - CTRF_SIDES;
-        table->budget -= sizeof empty;
+        table->arena.budget -= sizeof empty;
     }
     ctrf_excerpts *excerpts = ctrf_table_excerpts(table, cell, side);
     CTRF_TRY(
-        ctrf_quotes_reserve(&excerpts->quotes, KEPT[table->kind].quotes, &table->budget, error));
+        ctrf_quotes_reserve(&excerpts->quotes, KEPT[table->kind].quotes, &table->arena, error));
     /* The other parts look a phrase's spelling up in that of all reviews. */
     return phrases ? ctrf_phrases_expect(&excerpts->phrases, phrases, KEPT[table->kind].buckets,
-                                         table->kind == CTRF_PART_ALL, &table->budget, error)
+                                         table->kind == CTRF_PART_ALL, &table->arena, error)
                    : CTRF_OK;
 }
 

@@ -39,7 +39,7 @@ typedef struct {
     ctrf_ids cell_numbers;
     CTRF_VECTOR(ctrf_topic_sums) cells;
     CTRF_VECTOR(ctrf_excerpts) excerpts;
-    size_t budget; /* the bytes that excerpts may still take */
+    ctrf_arena arena; /* of the excerpts' lists */
 } ctrf_table;
 
 /* The table must be freed even after a failure. */
