@@ -309,8 +309,8 @@ CTRF_API const char *ctrf_model_option(const ctrf_model_t *model, const char *ke
 CTRF_API int32_t ctrf_model_option_is_builtin(const ctrf_model_t *model, const char *key);
 
 CTRF_API size_t ctrf_model_topic_count(const ctrf_model_t *model);
-/* The name given by the option "seed_words", or else an automatic one made of the topic's words. A
- * warm start keeps it. */
+/* The name given by an edit or by the option "seed_words", or else an automatic one made of the
+ * topic's words. A warm start keeps it. */
 CTRF_API const char *ctrf_model_topic_name(const ctrf_model_t *model, size_t topic);
 /* K mean shares in the training documents. */
 CTRF_API const float *ctrf_model_topic_shares(const ctrf_model_t *model);
@@ -514,7 +514,8 @@ CTRF_API ctrf_status_t ctrf_result_gather(const ctrf_result_t *result, const cha
                                           size_t capacity, ctrf_error_t *error);
 
 /* A topic's best sentences in a result with token detail, under CTRF_RANK_PRAISING, _DAMNING or
- * _PROBABLE (the most typical). Writes up to `capacity` pairs of a document and a sentence. */
+ * _PROBABLE (the most typical). Writes up to `capacity` pairs of a document and a sentence. No two
+ * have the same words. */
 CTRF_API ctrf_status_t ctrf_result_top_sentences(const ctrf_result_t *result, size_t topic,
                                                  int32_t ranking, size_t output, uint32_t *pairs,
                                                  size_t capacity, size_t *found,
@@ -534,9 +535,9 @@ CTRF_API ctrf_status_t ctrf_summary_create(const ctrf_model_t *model, size_t out
 CTRF_API void ctrf_summary_free(ctrf_summary_t *summary);
 
 /* Adds the D documents of `corpus`. `result` is theirs under `model`, with the option "mentions".
- * `groups` is NULL or D names, of which NULL or "" is in no group. `times` is NULL or D Unix times
- * in seconds, of which NaN is in no period. Empty documents, and those with a status of their own,
- * are left out. */
+ * `groups` is NULL or D names, of which NULL or "" is in no group; each is kept as
+ * ctrf_category_spell spells it. `times` is NULL or D Unix times in seconds, of which NaN is in no
+ * period. Empty documents, and those with a status of their own, are left out. */
 CTRF_API ctrf_status_t ctrf_summary_add(ctrf_summary_t *summary, const ctrf_model_t *model,
                                         const ctrf_corpus_t *corpus, const ctrf_result_t *result,
                                         const char *const *groups, const double *times,

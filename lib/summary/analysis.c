@@ -93,8 +93,9 @@ static ctrf_status_t pool_parts(ctrf_view *view, ctrf_error_t *error) {
 static ctrf_status_t take_means(ctrf_floats *means, const ctrf_doubles *sums, size_t width,
                                 const uint32_t *reviews, ctrf_error_t *error) {
     CTRF_TRY(CTRF_RESIZE(*means, sums->size, error));
-    for (size_t i = 0; i < sums->size; i++)
-        means->at[i] = (float)(sums->at[i] / CTRF_MAX(reviews[i / width], 1));
+    for (size_t row = 0, i = 0; i < sums->size; row++)
+        for (size_t end = i + width; i < end; i++)
+            means->at[i] = (float)(sums->at[i] / CTRF_MAX(reviews[row], 1));
     return CTRF_OK;
 }
 

@@ -115,7 +115,7 @@ static void write_excerpts(ctrf_archive *archive, ctrf_excerpts *excerpts) {
 
 static void read_excerpts(ctrf_archive *archive, ctrf_table *table, ctrf_topic_sums *cell,
                           size_t side) {
-    uint16_t sizes[2];
+    uint16_t sizes[2] = {0};
     transfer_bytes(archive, sizes, sizeof sizes);
     /* Past the table's budget, a list with reviews has nothing. */
     bool quoted = archive->position < archive->size && archive->from[archive->position];
@@ -125,7 +125,7 @@ static void read_excerpts(ctrf_archive *archive, ctrf_table *table, ctrf_topic_s
     ctrf_excerpts *excerpts = ctrf_table_excerpts(table, cell, side);
     ctrf_phrases_widen(&excerpts->phrases, sizes[0]);
     for (size_t i = 0; i < sizes[1] && archive->status == CTRF_OK; i++) {
-        uint32_t pair[2];
+        uint32_t pair[2] = {0};
         transfer_bytes(archive, pair, sizeof pair);
         const char *text = transfer_text(archive, "", CTRF_PHRASE_SIZE);
         ctrf_spelling *spelling =
