@@ -14,7 +14,7 @@ from .workshop import Workshop, run, texts
 
 ROOT = Path(__file__).resolve().parents[2]
 LOW_RATING = 2
-QUOTED = {"lounge": "train", "restaurants": "train", "hotel": "train"}
+QUOTED = {"lounge": "train", "restaurants": "train", "hotel": "test"}
 QUOTES_A_SIDE = 3
 
 
