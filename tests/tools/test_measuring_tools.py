@@ -144,6 +144,21 @@ def test_accuracy(data, tmp_path):
 
 
 @pytest.mark.skipif(not SCORER.exists(), reason="no scoring script")
+def test_named_topics_are_scored_against_labels(data, tmp_path):
+    labels = [("Rude staff.", "staff"), ("A fine breakfast.", "breakfast")] * 4
+    rows = ({"text": text, "aspects": {name: "positive"}} for text, name in labels)
+    packed = gzip.compress("".join(json.dumps(row) + "\n" for row in rows).encode())
+    folder = tmp_path / "data"
+    for name in "hotel", "restaurants":
+        shutil.copytree(data / "hotel", folder / name)
+        (folder / name / "seeds.txt").write_text("breakfast: coffee, breakfast\nstaff: staff\n")
+        for split in "aspects", "mixed":
+            (folder / name / f"{split}.jsonl.gz").write_bytes(packed)
+    tool("benchmark", tmp_path, "--data", folder, "--scorer", SCORER, "aspects.named")
+    assert figures(tmp_path, "aspects", "named")["Five seeds a topic"]["hotel"]["choice"] == 1
+
+
+@pytest.mark.skipif(not SCORER.exists(), reason="no scoring script")
 def test_sentiment_is_scored_against_labels(data, tmp_path):
     labels = {"Lovely staff.": "positive", "A filthy room.": "negative", "We came.": "neutral"}
     lines = "".join(json.dumps({"text": t, "polarity": p}) + "\n" for t, p in labels.items())

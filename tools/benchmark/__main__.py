@@ -12,6 +12,7 @@ PARTS = {
     "scaling": ["threads", "growth", "cliffs", "kernel"],
     "interfaces": ["english", "chinese", "thai"],
     "accuracy": ["default", "topics", "ablation", "paper", "bags"],
+    "aspects": ["named", "minilm"],
     "sentiment": ["sentences"],
     "learning": ["curve"],
     "languages": ["scripts"],
@@ -42,7 +43,7 @@ def main() -> None:
     if unknown := asked - {*PARTS, *names}:
         parser.error(f"there is no part {min(unknown)!r}; see --help")
     chosen = [name for name in names if {name, name.partition(".")[0]} & asked]
-    scored = any(name.startswith(("accuracy.", "sentiment.")) for name in chosen)
+    scored = any(name.startswith(("accuracy.", "aspects.", "sentiment.")) for name in chosen)
     if scored and not (arguments.scorer and arguments.scorer.is_file()):
         parser.error("these parts need --scorer, the path of the scoring script")
     if not arguments.data.is_dir():
