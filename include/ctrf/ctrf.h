@@ -399,7 +399,8 @@ CTRF_API const double *ctrf_model_histogram(const ctrf_model_t *model, size_t ou
  * held-out figures, and "full_fit_documents" were in the last full fit. "known_documents" were
  * passed over, if only some of the model's own were given. A full fit from a model had the share
  * "start_share" of that model's documents, and one from a checkpoint took over "resumed_rounds".
- * Owned by the model. */
+ * "lexicon_share", "vectors_share" and "prior_share" are the parts of the score that
+ * the priors give. Owned by the model. */
 CTRF_API const ctrf_figures_t *ctrf_model_figures(const ctrf_model_t *model);
 
 enum {
