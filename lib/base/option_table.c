@@ -51,7 +51,7 @@ const ctrf_option ctrf_option_table[] = {
      "The starting weight of the neighbour link or, without it, of each link feature."},
     {KEPT(correlated, CHOICE), "none|default|all", "default", NULL,
      "The features whose weights have a full covariance over topics; the rest have a diagonal "
-     "one."},
+     "one, as all do past 256 topics."},
     {KEPT(background, REAL), "0..0.95", "0.5", "0",
      "The share of each topic that goes to frequent words in all topics alike, and is not shown."},
     {KEPT(background_power, REAL), "0..2", "1", NULL,

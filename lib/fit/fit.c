@@ -18,10 +18,9 @@
 #include "fit/update/topics.h"
 #include "math/dense.h"
 #include "model/topic_names.h"
-#include "model/warning.h"
-
 #include "model/valence.h"
 #include "model/warning.h"
+
 #include <stdio.h>
 
 typedef struct {
