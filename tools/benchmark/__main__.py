@@ -9,10 +9,11 @@ from pathlib import Path
 PARTS = {
     "speed": ["peers"],
     "costs": ["jobs", "ctm", "model"],
-    "scaling": ["threads", "growth", "cliffs", "kernel"],
+    "scaling": ["threads", "growth", "cliffs", "kernel", "stages"],
     "interfaces": ["english", "chinese", "thai"],
     "accuracy": ["default", "topics", "ablation", "paper", "bags"],
     "aspects": ["named", "minilm"],
+    "stability": ["recurrence", "purity"],
     "sentiment": ["sentences"],
     "learning": ["curve"],
     "languages": ["scripts"],
@@ -20,6 +21,7 @@ PARTS = {
     "retraining": ["nights", "copies", "zeros", "balance"],
     "scale": ["large", "million", "streamed", "ranks", "traffic", "warm", "updates"],
 }
+SCORED = {"accuracy", "aspects", "stability", "sentiment"}
 
 
 def main() -> None:
@@ -43,7 +45,7 @@ def main() -> None:
     if unknown := asked - {*PARTS, *names}:
         parser.error(f"there is no part {min(unknown)!r}; see --help")
     chosen = [name for name in names if {name, name.partition(".")[0]} & asked]
-    scored = any(name.startswith(("accuracy.", "aspects.", "sentiment.")) for name in chosen)
+    scored = any(name.partition(".")[0] in SCORED for name in chosen)
     if scored and not (arguments.scorer and arguments.scorer.is_file()):
         parser.error("these parts need --scorer, the path of the scoring script")
     if not arguments.data.is_dir():

@@ -1,5 +1,6 @@
 """How ctrf's time grows with threads, input and topics, and how near the kernel is to the peak."""
 
+import json
 import re
 import string
 from collections.abc import Sequence
@@ -12,7 +13,7 @@ from ctrf import Document
 from . import native
 from .measuring import timed
 from .results import Table, duration, times
-from .workshop import TOPICS, Row, Workshop, ratings, texts
+from .workshop import TOPICS, Row, Workshop, ratings, run, texts
 
 CYRILLIC = "абцдефгхийклмнопщрстувшжыз"
 STAGES = "fit", "inference"
@@ -42,7 +43,7 @@ def measure_threads(shop: Workshop) -> list[Table]:
             for _ in range(shop.scaled(15, 1))
         ]
         one, two = (
-            {stage: float(np.median([run[stage] for run in side])) for stage in STAGES}
+            {stage: float(np.median([each[stage] for each in side])) for stage in STAGES}
             for side in zip(*runs, strict=True)
         )
         figures[preset] = {"one": one, "two": two}
@@ -60,6 +61,32 @@ def measure_threads(shop: Workshop) -> list[Table]:
     return [Table("Threads", columns, rows, method, figures)]
 
 
+def _stages(shop: Workshop, rows: list[Row], *settings: object) -> dict[str, dict[str, float]]:
+    path = shop.scratch / "rated.txt"
+    lines = (f"{row['rating']} {' '.join(row['text'].split())}\n" for row in rows)
+    path.write_text("".join(lines), "utf-8")
+    return dict(json.loads(run(shop.program("time_stages"), path, *settings)))
+
+
+def measure_stages(shop: Workshop) -> list[Table]:
+    stages = _stages(shop, shop.rows("hotel", "large"))
+    keys = "all", "serial", "spread"
+    whole = {key: sum(stage[key] for stage in stages.values()) for key in keys}
+    stages["the whole fit"] = whole
+    rows = [
+        [name.capitalize(), duration(stage["all"]), f"{stage['serial'] / whole['all']:.1%}"]
+        + [duration(stage["spread"])]
+        for name, stage in stages.items()
+    ]
+    method = (
+        "hotel's large set, in processor time on one thread. Serial work is outside the pool's "
+        "tasks, as a share of the whole fit. The estimate lets each job last as long as its "
+        "longest task, or a sixteenth of all its tasks."
+    )
+    columns = ["Stage", "Time", "Serial", "Estimate for 16 cores"]
+    return [Table("A fit by stage", columns, rows, method, stages)]
+
+
 def _lengthened(rows: list[Row], factor: int) -> list[Row]:
     """Joins reviews of like rating, `factor` at a time."""
     ordered = sorted(rows, key=lambda row: row["rating"])
@@ -70,12 +97,13 @@ def _lengthened(rows: list[Row], factor: int) -> list[Row]:
 def measure_growth(shop: Workshop) -> list[Table]:
     many = shop.rows("hotel", "large")[:25000]
     few, repeats = many[: len(many) // 10], shop.scaled(3, 1)
-    base = _time_rows(few, repeats)
+    base = _time_rows(few, repeats, topics=TOPICS)
     cases = {
         f"{len(few):,} reviews, K = {TOPICS}": base,
         "10 times the reviews": _time_rows(many, 1),
         "10 times their length": _time_rows(_lengthened(many, 10), 1),
-        "K = 100": _time_rows(few, repeats, topics=100),
+        "K = 200": _time_rows(few, 1, topics=200),
+        "K = 1,000": _time_rows(few, 1, topics=shop.scaled(1000, 300)),
     }
     rows = [
         [name, f"{case['tokens']:,}", f"{case['rounds']:.0f}"]
@@ -84,7 +112,7 @@ def measure_growth(shop: Workshop) -> list[Table]:
     ]
     method = (
         "The default model on one thread, on reviews from hotel's large set. A long review is ten "
-        "of like rating, joined. Times are medians of 3, but the two large fits run once."
+        "of like rating, joined. Times are medians of 3, but the larger fits run once."
     )
     columns = ["Input", "Tokens", "Rounds", "Fit", "Inference"]
     return [Table("Growth", columns, rows, method, cases)]
