@@ -30,7 +30,7 @@ extern "C" {
 #define CTRF_API
 #endif
 
-#define CTRF_VERSION "0.1.0"
+#define CTRF_VERSION "0.2.0"
 
 /* The version of the library that is running. */
 CTRF_API const char *ctrf_version(void);
@@ -278,7 +278,8 @@ CTRF_API const float *ctrf_corpus_feature(const ctrf_corpus_t *corpus, size_t do
 CTRF_API ctrf_status_t ctrf_fit_mle(const ctrf_corpus_t *corpus, const ctrf_options_t *options,
                                     ctrf_model_t **model, ctrf_error_t *error);
 
-/* By max-margin learning, which needs responses or labels. */
+/* By max-margin learning, which needs responses or labels. By default that changes only the
+ * readout's loss. The response shapes the topics too under `feedback`, as in the paper preset. */
 CTRF_API ctrf_status_t ctrf_fit_maxmargin(const ctrf_corpus_t *corpus,
                                           const ctrf_options_t *options, ctrf_model_t **model,
                                           ctrf_error_t *error);
