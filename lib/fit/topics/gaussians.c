@@ -17,7 +17,7 @@ static void estimate_prior(ctrf_statistics *s, size_t feature) {
     double documents = sums[0] + HYPERPRIOR_DOCUMENTS, inverse = sums[0] > 0 ? 1 / sums[0] : 0;
     /* A lead on every token or link would give the largest named topic the others' sentences. */
     bool is_everywhere =
-        !feature || s->set->vocabulary->features.at[feature].kind == CTRF_FEATURE_LINK;
+        !feature || (feature == 1 && s->set->settings->links == CTRF_LINKS_NEIGHBOURS);
     double shrink[CTRF_MAX_TOPICS];
     float *covariance = s->topics->covariances.at + feature * count * count;
     for (size_t k = 0; k < count; k++) {
