@@ -12,8 +12,8 @@ enum { COLD_EVALUATIONS = 4, WARM_EVALUATIONS = 3, SHARPENING_EVALUATIONS = 2 };
 
 static ctrf_status_t infer(ctrf_em *em, size_t document, ctrf_posterior *posterior,
                            ctrf_error_t *error) {
-    size_t evaluations = COLD_EVALUATIONS;
-    if (!em->cache.size)
+    size_t evaluations = em->as_new ? em->set->settings->evaluations : COLD_EVALUATIONS;
+    if (em->as_new || !em->cache.size)
         return ctrf_posterior_solve(posterior, evaluations, NULL, error);
     float *cache = em->cache.at + document * em->cache_width;
     double *x = posterior->x.at;
@@ -131,6 +131,14 @@ ctrf_status_t ctrf_em_score(ctrf_em *em, double *objective, ctrf_error_t *error)
     CTRF_TRY(CTRF_CLUSTER_SUM(set->cluster, sums, 2, error));
     *objective = sums[0] / fmax(sums[1], 1);
     return CTRF_OK;
+}
+
+ctrf_status_t ctrf_em_infer_as_new(ctrf_em *em, size_t most, ctrf_error_t *error) {
+    CTRF_TRY(take(em, ctrf_rank_share(em->set, most), 0, em->set->documents, &(size_t){0}, error));
+    em->as_new = true;
+    ctrf_status_t status = step(em, 0, 1, CTRF_EM_SCORING, 0, error);
+    em->as_new = false;
+    return status;
 }
 
 size_t ctrf_em_averaging_batches(const ctrf_em *em, size_t most) {

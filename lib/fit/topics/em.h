@@ -24,6 +24,7 @@ typedef struct {
     ctrf_flags cached;
     size_t cache_width;
     bool settled; /* the topics hardly move any more */
+    bool as_new;  /* documents are inferred as a finished model would infer them */
 
     /* Of the documents in hand. */
     ctrf_ids documents;
@@ -48,6 +49,9 @@ ctrf_status_t ctrf_em_train(ctrf_em *em, ctrf_em_purpose purpose, double pace, c
 /* Leaves the held-out documents in hand, and sets their objective for each word. A corpus too small
  * to hold any out is scored on itself. */
 ctrf_status_t ctrf_em_score(ctrf_em *em, double *objective, ctrf_error_t *error);
+
+/* Leaves up to `most` documents in hand, with the shares that scoring gives them. */
+ctrf_status_t ctrf_em_infer_as_new(ctrf_em *em, size_t most, ctrf_error_t *error);
 
 /* Averages up to `most` documents into the statistics, the held-out ones too, though without their
  * responses. Each batch weighs `weight` and the statistics so far weigh `earlier`; see the next. */

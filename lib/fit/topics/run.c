@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-enum { CLOSING_DOCUMENTS = 32768 };
+enum { CLOSING_DOCUMENTS = 32768, SHARES_DOCUMENTS = 1024 };
 /* At this pace a document's own counts have all but faded when it comes round again, so it cannot
  * hold its words in whatever topics they first fell into. */
 static const double LEARNING_PACE = 2.5;
@@ -60,8 +60,9 @@ static ctrf_status_t run_rounds(ctrf_em *em, ctrf_em_plan *plan, bool settled,
 }
 
 /* Anchors move counts from the topics that the documents chose, so the counts' totals are not the
- * documents' shares. Those in hand give them. */
+ * documents' shares. A sample gives them. */
 static ctrf_status_t take_mean_shares(ctrf_em *em, ctrf_error_t *error) {
+    CTRF_TRY(ctrf_em_infer_as_new(em, SHARES_DOCUMENTS, error));
     ctrf_topics *topics = em->statistics.topics;
     double sums[CTRF_MAX_TOPICS + 1] = {0};
     for (size_t i = 0; i < em->documents.size; i++)
