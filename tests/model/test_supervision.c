@@ -31,10 +31,11 @@ static ctrf_corpus_t *opinions_across_subjects(size_t first, size_t count, bool 
     return corpus;
 }
 
-/* The readout sees only topic shares, and the start does not see the response. */
+/* The readout sees only topic shares, and the start does not see the response. Praise and blame
+ * have the same contexts and start in one topic, so the tilt needs spare topics to part them. */
 static double score(fit_method method, bool classes, const char *feedback) {
     char settings[100];
-    (void)snprintf(settings, sizeof settings, "preset=paper topics=4 start=contexts feedback=%s",
+    (void)snprintf(settings, sizeof settings, "preset=paper topics=8 start=contexts feedback=%s",
                    feedback);
     ctrf_corpus_t *training = opinions_across_subjects(0, TRAINING, classes);
     ctrf_corpus_t *tested = opinions_across_subjects(PLANTED_TEST, TESTED, classes);
