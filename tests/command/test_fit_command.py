@@ -110,7 +110,8 @@ def test_word_lists(train):
     Path("seeds").write_text("food: coffee, bread\n")
     fitted(train, "--stop-words", "stop", "--seed-words", "seeds", "--seed-words", "crew: staff")
     topics = topics_of("m.ctrf")
-    assert [topic["name"] for topic in topics] == ["food", "crew", ""]
+    assert [topic["name"] for topic in topics[:2]] == ["food", "crew"]
+    assert set(topics[2]["name"].split(", ")) <= set(topics[2]["words"])
     assert "coffee" in topics[0]["words"][:10]
     assert not any("bed" in topic["words"] for topic in topics)
     Path("lexicon").write_text("zorp 1\n")
