@@ -418,7 +418,8 @@ CTRF_API const char *ctrf_model_warning(const ctrf_model_t *model);
 /* ---- Inference ------------------------------------------------------------------------------- */
 
 /* A result is also the workspace of inference. Keep one for each calling thread: once it has seen
- * documents as large, inference on one thread allocates nothing. */
+ * documents as large, inference on one thread allocates nothing. A workspace that a very long
+ * document has grown past about 32 MB is freed when the call ends. */
 CTRF_API ctrf_status_t ctrf_result_create(ctrf_result_t **result, ctrf_error_t *error);
 CTRF_API void ctrf_result_free(ctrf_result_t *result);
 
