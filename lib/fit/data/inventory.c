@@ -52,7 +52,7 @@ static ctrf_status_t find_among(ctrf_pool *pool, ctrf_fingerprint *prints, size_
         inventory->groups.at[d] =
             group == CTRF_NONE
                 ? 0
-                : prints[group].text << 2 | GROUPED | (copies.disputed.at[group] ? DISPUTED : 0);
+                : (uint64_t)group << 2 | GROUPED | (copies.disputed.at[group] ? DISPUTED : 0);
     }
     ctrf_copies_free(&copies);
     return status;
