@@ -43,8 +43,10 @@ static double largest_gap(const ctrf_model_t *one, const ctrf_corpus_t *first,
 
 static void an_annotated_corpus_fits_and_scores_like_its_text(void **state) {
     (void)state;
+    /* The paper preset's annotation drops stop words, without which other reviews of so few words
+     * are near copies, and so are held out together. */
     static const char *const settings[] = {"topics=3", "topics=3 english_features=true",
-                                           "topics=3 preset=paper"};
+                                           "topics=3 preset=paper stop_words="};
     double ratings[DOCUMENTS];
     ctrf_corpus_t *text = english_reviews(1, "not", ratings), *annotated, *by_model;
     for (size_t i = 0; i < COUNT_OF(settings); i++) {
@@ -61,7 +63,7 @@ static void an_annotated_corpus_fits_and_scores_like_its_text(void **state) {
         for (size_t cell = 0; cell < 3 * words; cell++)
             assert_near(ctrf_model_word_probabilities(from_tokens)[cell],
                         ctrf_model_word_probabilities(from_text)[cell], 1e-4);
-        assert_at_most(largest_gap(from_text, text, from_tokens, text), i ? 0.1 : 0);
+        assert_at_most(largest_gap(from_text, text, from_tokens, text), 0);
         ctrf_model_free(from_text);
         ctrf_model_free(from_tokens);
         ctrf_corpus_free(annotated);
