@@ -126,8 +126,8 @@ static ctrf_status_t anchor_seeds(namer *n, ctrf_error_t *error) {
             add_parts(n, ctrf_strings_get(&seeds->phrases, phrase++, NULL), n->row.at);
         add_vector(n, word_of_seed(seeds, seed, n->set->vocabulary), n->row.at);
         bool has_vector = ctrf_normalise_row(ctrf_best_kernel(), n->row.at, width) > 0;
-        n->grounded.at[name] |= has_vector || n->naming->uses->at[seed];
-        n->in_use.at[seed] = true;
+        n->in_use.at[seed] = has_vector || n->naming->uses->at[seed];
+        n->grounded.at[name] |= n->in_use.at[seed];
         if (is_named_by_examples(n, name))
             CTRF_TRY(anchor_keywords(n, name, &n->in_use.at[seed], error));
         if (n->in_use.at[seed])
