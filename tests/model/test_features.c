@@ -69,7 +69,7 @@ static ctrf_corpus_t *drawn_corpus(float unit, float origin) {
 
 static void check_recovery(float unit, float origin) {
     ctrf_corpus_t *corpus = drawn_corpus(unit, origin);
-    ctrf_model_t *model = fit_with(corpus, PINNED_TOPICS " preset=paper");
+    ctrf_model_t *model = fit_with(corpus, "topics=4 preset=paper");
     size_t matches[TOPICS];
     assert_at_least(match_planted_topics(model, matches), 1);
     for (size_t m = 0; m < FEATURES; m++) {
