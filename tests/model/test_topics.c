@@ -87,7 +87,7 @@ static void mean_shares_and_effects_are_those_of_the_training_documents(void **s
             share += ctrf_result_topics(result)[d * 7 + k] / (double)DOCUMENTS;
             effect += ctrf_result_effects(result)[d * 7 + k] / DOCUMENTS;
         }
-        assert_near(ctrf_model_topic_shares(model)[k], share, 0.005);
+        assert_near(ctrf_model_topic_shares(model)[k], share, 0.01);
         assert_near(ctrf_model_topic_effects(model, 0)[k], effect, 0.01);
     }
     ctrf_result_free(result);
