@@ -24,7 +24,7 @@ const ctrf_option ctrf_option_table[] = {
      .absent = "false"},
     {KEPT(min_count, INTEGER), "1..1000000000", "5", NULL,
      "Topics leave out words seen fewer times than this. The default gives way if under 100 words "
-     "reach it."},
+     "reach it, or under 2,000 with named topics."},
     {KEPT(max_words, INTEGER), "1..4000000", "200000", NULL,
      "Keep at most this many words, the most frequent."},
     {KEPT(max_bigrams, INTEGER), "0..50000000", "1000000", NULL,

@@ -59,4 +59,6 @@ def measure_recurrence(shop: Workshop) -> list[Table]:
 def measure_purity(shop: Workshop) -> list[Table]:
     figures = {data: _purity(shop, data, split) for data, split in LABELLED.items()}
     rows = [[name, f"{value:.3f}"] for name, value in figures.items()]
-    return [Table("Purity without seeds", ["Data", "Purity"], rows, "Means of three seeds.", figures)]
+    return [
+        Table("Purity without seeds", ["Data", "Purity"], rows, "Means of three seeds.", figures)
+    ]

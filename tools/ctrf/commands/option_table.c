@@ -67,7 +67,8 @@ const option_t OPTION_TABLE[] = {
     {"restore", "TOPIC", EDIT, FIELD(VALUES, restores), "Undo a topic's merging or hiding."},
 
     {"topics", "K|auto", FIT, KEY(SETTING, "topics"),
-     "The number of topics; auto chooses it on the training data. The default is 20, or fewer for little text."},
+     "The number of topics; auto chooses it on the training data. The default is 20, or fewer for "
+     "little text."},
     {"preset", "default|paper", PREPARING, KEY(SETTING, "preset"),
      "The paper preset has its English features and links, and predicts from topic shares alone."},
     {"method", "mle|maxmargin", FIT, FIELD(VALUE, method),
