@@ -185,8 +185,9 @@ static ctrf_status_t learn_topics(job *fit, ctrf_error_t *error) {
     CTRF_TRY(limit_topics(fit, error));
     ctrf_em_plan plan = {.guides = &fit->guides,
                          .start = fit->warm.start,
-                         .checkpoints = {given->checkpoint, given->checkpoint_seconds,
-                                         ctrf_seconds() + given->checkpoint_seconds},
+                         .checkpoints = {.path = given->checkpoint,
+                                         .seconds = given->checkpoint_seconds,
+                                         .due = ctrf_seconds() + given->checkpoint_seconds},
                          .from = CTRF_ENCODED,
                          .to = set->targets.width ? CTRF_TOPICS_LEARNED : 1};
     if (!fit->base)
