@@ -146,13 +146,13 @@ def test_a_class_has_words_for_and_against_it_and_none_that_praise(reviews):
 
 
 def test_topics_and_their_sentences(train):
-    fitted(train, "--seed-words", "food: breakfast coffee dinner buffet bread")
+    fitted(train, "--seed-words", "food: breakfast, coffee, dinner, buffet, bread")
     topics = json.loads(ctrf("topics", "m.ctrf", train, "--format", "json").stdout)
     assert sum(topic["share"] for topic in topics) == approx(1, abs=1e-4)
     assert all(len(set(topic["words"])) >= 10 for topic in topics)
     food = topics[0]
     assert food["praising"][0] in ("tasty", "fresh") and food["damning"][0] in ("stale", "bland")
-    assert [s.endswith(("tasty.", "fresh.")) for s in food["praising_sentences"]] == [True] * 3
+    assert sorted(s.split()[-1] for s in food["praising_sentences"]) == ["fresh.", "tasty."]
     assert "- " + food["damning_sentences"][0] in ctrf("topics", "m.ctrf", train).stdout
 
 
