@@ -122,7 +122,8 @@ def test_interfaces_and_scale(data, tmp_path):
     assert all(fit["r2"] > 0.3 for fit in figures(tmp_path, "scale", "streamed").values())
     sent = figures(tmp_path, "scale", "traffic")
     assert 0 < sent["One EM batch: allreduce"] < sent["The whole fit: allreduce"]
-    assert figures(tmp_path, "scale", "warm")["topics_kept"] == 20
+    warm = figures(tmp_path, "scale", "warm")
+    assert warm["topics_kept"] == warm["topics"] > 5
 
 
 @pytest.mark.skipif(

@@ -237,7 +237,11 @@ def measure_warm(shop: Workshop) -> list[Table]:
         "starting from a model of its first ten elevenths."
     )
     table = _table("A warm start with 10% new reviews", fits, method)
-    table.figures |= {"topics_kept": kept, "least_similarity_to_old_self": own}
+    table.figures |= {
+        "topics": len(is_own),
+        "topics_kept": kept,
+        "least_similarity_to_old_self": own,
+    }
     return [table]
 
 
