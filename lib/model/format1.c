@@ -134,8 +134,9 @@ static void read_weights(ctrf_archive *archive, ctrf_model_t *model) {
     bool polarity = regression && settings->learned_polarity && !words;
     readout->log_response = regression && settings->log_response;
     readout->bounded = regression && settings->bounded;
-    readout->blocks = supervised << CTRF_BLOCK_COUNTS | polarity << CTRF_BLOCK_POLARITY |
-                      words << CTRF_BLOCK_WORDS;
+    readout->blocks = (supervised ? 1U << CTRF_BLOCK_COUNTS : 0) |
+                      (polarity ? 1U << CTRF_BLOCK_POLARITY : 0) |
+                      (words ? 1U << CTRF_BLOCK_WORDS : 0);
     readout->counts.features =
         settings->feature_counts ? (uint32_t)model->vocabulary.features.size : 1;
     readout->terms.emphasis = EMPHASIS;
