@@ -251,7 +251,7 @@ static ctrf_status_t match_start(namer *n, ctrf_named_topics *named, ctrf_error_
         if (name != CTRF_NONE)
             overlaps[name * count + k] = INFINITY;
     }
-    for (size_t placed = 0; placed < n->names; placed++) {
+    for (size_t placed = 0; placed < n->names && placed < count; placed++) {
         size_t best = 0;
         for (size_t i = 1; i < n->overlaps.size; i++)
             best = overlaps[i] > overlaps[best] ? i : best;

@@ -60,8 +60,8 @@ static double judge_example(teacher *t, size_t example) {
     }
     for (size_t name = 0; name < names; name++) {
         double share = labels[name] ? 1 / labelled : 0, chance = odds[name] / (1.0 + odds[name]);
-        loss += log1p(odds[name]) - (labels[name] ? log(odds[name]) : 0) -
-                share * log(odds[name] / total);
+        double own = odds[name];
+        loss += log1p(own) - (labels[name] ? log(own) : 0) - share * log(own / total);
         double slope = chance - labels[name] + (labelled > 0 ? odds[name] / total - share : 0);
         float pull = (float)slope * CTRF_EVIDENCE_POWER / (evidence[name] + CTRF_LEAST_EVIDENCE);
         for (size_t i = first; i < end; i++)
