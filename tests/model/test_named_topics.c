@@ -181,12 +181,9 @@ static void seeds_that_never_occur_are_named_in_a_warning(void **state) {
         fit_seeded(planted, "topics=4", "a: t0w0\xEF\xBC\x8Czzzzq; b: t1w0, t1w1 for t2w2");
     assert_contains(ctrf_model_warning(model),
                     "2 of the seeds never occur in the documents: 'zzzzq', 't1w1 for t2w2'.");
-    uint32_t words[10];
-    size_t found;
-    OK(ctrf_model_top_words, model, 0, CTRF_RANK_PROBABLE, 0, words, COUNT_OF(words), &found);
-    assert_int_equal(found, COUNT_OF(words));
-    for (size_t i = 0; i < found; i++)
-        assert_string_not_equal(ctrf_model_word(model, words[i], NULL), "zzzzq");
+    ptrdiff_t unknown = find_word(model, "zzzzq");
+    assert_at_least(unknown, 0);
+    assert_at_most(ctrf_model_word_probabilities(model)[4 * unknown], 1e-6);
     ctrf_model_free(model);
     const char *cases[][2] = {{"food, service", "part topics by ';'"},
                               {": t0w0", "nor one name"},
