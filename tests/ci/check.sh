@@ -54,7 +54,7 @@ stage_abi() {
 stage_asan() {
     configure_sanitized asan address,undefined
     compile asan
-    UBSAN_OPTIONS=print_stacktrace=1 run_tests asan
+    OPENBLAS_NUM_THREADS=1 UBSAN_OPTIONS=print_stacktrace=1 run_tests asan
 }
 
 # OpenBLAS's own threads are not instrumented, so ThreadSanitizer cannot see how they synchronise.
